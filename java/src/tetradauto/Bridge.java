@@ -1,0 +1,59 @@
+package tetradauto;
+
+import edu.cmu.tetrad.data.Knowledge;
+import edu.cmu.tetrad.graph.Edge;
+import edu.cmu.tetrad.graph.Endpoint;
+import edu.cmu.tetrad.graph.Graph;
+import edu.cmu.tetrad.util.RandomUtil;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One call for one fit. */
+public final class Bridge {
+    /** An endpoint's code is its place here, as in pcalg. */
+    private static final List<Endpoint> ENDS = List.of(Endpoint.NULL, Endpoint.CIRCLE, Endpoint.ARROW, Endpoint.TAIL);
+
+    /** Four numbers for each edge: its two variables, then their endpoints. */
+    public record Fit(int[] edges, int undecidedTests) {}
+
+    private Bridge() {}
+
+    /** Several searches print even when told not to. */
+    public static void silence() {
+        PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+        System.setOut(nowhere);
+        System.setErr(nowhere);
+    }
+
+    /** A variable in no tier has -1. The edge lists hold cause, effect, cause, effect and so on. */
+    public static Knowledge knowledge(int[] tiers, int[] closedTiers, int[] forbidden, int[] required) {
+        Knowledge knowledge = new Knowledge();
+        for (int j = 0; j < tiers.length; j++) {
+            if (tiers[j] >= 0) knowledge.addToTier(tiers[j], "V" + j);
+        }
+        for (int tier : closedTiers) knowledge.setTierForbiddenWithin(tier, true);
+        for (int i = 0; i < forbidden.length; i += 2) knowledge.setForbidden("V" + forbidden[i], "V" + forbidden[i + 1]);
+        for (int i = 0; i < required.length; i += 2) knowledge.setRequired("V" + required[i], "V" + required[i + 1]);
+        return knowledge;
+    }
+
+    public static Fit fit(Data data, Knowledge knowledge, String algorithm, String words, long seed)
+            throws InterruptedException {
+        Settings settings = new Settings(words);
+        RandomUtil.getInstance().setSeed(seed);
+        Tests test = settings.has("test") ? new Tests(data, settings) : null;
+        Graph graph = new Searches(data, knowledge, settings, test, seed).run(algorithm);
+        if (test != null && test.failure != null) {
+            throw new IllegalStateException("An independence test failed: " + test.failure, test.failure);
+        }
+        int[] edges = graph.getEdges().stream().flatMapToInt(Bridge::encode).toArray();
+        return new Fit(edges, test == null ? 0 : test.undecided.get());
+    }
+
+    private static IntStream encode(Edge edge) {
+        return IntStream.of(Data.index(edge.getNode1()), Data.index(edge.getNode2()),
+                ENDS.indexOf(edge.getEndpoint1()), ENDS.indexOf(edge.getEndpoint2()));
+    }
+}

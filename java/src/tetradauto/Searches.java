@@ -1,0 +1,125 @@
+package tetradauto;
+
+import edu.cmu.tetrad.data.Knowledge;
+import edu.cmu.tetrad.graph.*;
+import edu.cmu.tetrad.search.*;
+import edu.cmu.tetrad.search.utils.PcCommon;
+import edu.cmu.tetrad.util.Matrix;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** Tetrad's search classes, each with every parameter set and on one thread. */
+record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long seed) {
+    Graph run(String algorithm) throws InterruptedException {
+        return switch (algorithm) {
+            case "boss" -> boss();
+            case "grasp" -> grasp();
+            case "fges" -> fges();
+            case "pc" -> pc(false, false);
+            case "pc-stable" -> pc(true, false);
+            case "pc-max" -> pc(true, true);
+            case "cpc" -> cpc(false);
+            case "cpc-stable" -> cpc(true);
+            case "direct-lingam" -> new DirectLingam(data.table(), Scores.build(covariance(), s)).search();
+            case "ica-lingam" -> icaLingam();
+            case "dagma" -> dagma();
+            default -> throw new IllegalArgumentException("Unknown algorithm " + algorithm);
+        };
+    }
+
+    private Data covariance() {
+        Matrix matrix = data.table().getCovarianceMatrix();
+        return new Data(matrix.toArray(), data.table().getNumRows());
+    }
+
+    private Graph boss() throws InterruptedException {
+        Boss boss = new Boss(Scores.build(data, s));
+        boss.setNumThreads(1); // With more, a required edge can make it hang.
+        boss.setUseBes(s.flag("useBes"));
+        boss.setNumStarts(s.whole("numStarts"));
+        boss.setUseDataOrder(s.flag("useDataOrder"));
+        PermutationSearch search = new PermutationSearch(boss);
+        search.setKnowledge(knowledge);
+        search.setSeed(seed);
+        return search.search();
+    }
+
+    private Graph grasp() throws InterruptedException {
+        Grasp grasp = new Grasp(Scores.build(data, s));
+        grasp.setSeed(seed);
+        grasp.setDepth(s.whole("graspDepth"));
+        grasp.setUncoveredDepth(s.whole("graspSingularDepth"));
+        grasp.setNonSingularDepth(s.whole("graspNonSingularDepth"));
+        grasp.setOrdered(s.flag("graspOrderedAlg"));
+        grasp.setUseDataOrder(s.flag("useDataOrder"));
+        grasp.setAllowInternalRandomness(false); // It ignores the seed.
+        grasp.setNumStarts(s.whole("numStarts"));
+        grasp.setKnowledge(knowledge);
+        grasp.bestOrder(new ArrayList<>(data.variables));
+        return grasp.getGraph(true);
+    }
+
+    private Graph fges() throws InterruptedException {
+        Fges fges = new Fges(Scores.build(data, s));
+        fges.setKnowledge(knowledge);
+        fges.setMaxDegree(s.whole("maxDegree"));
+        fges.setSymmetricFirstStep(s.flag("symmetricFirstStep"));
+        fges.setFaithfulnessAssumed(s.flag("faithfulnessAssumed"));
+        fges.setVerbose(false);
+        return fges.search();
+    }
+
+    private PcCommon.ConflictRule conflictRule() {
+        return List.of(PcCommon.ConflictRule.PRIORITIZE_EXISTING, PcCommon.ConflictRule.ORIENT_BIDIRECTED,
+                PcCommon.ConflictRule.OVERWRITE_EXISTING).get(s.whole("conflictRule") - 1);
+    }
+
+    private Graph pc(boolean stable, boolean maxP) throws InterruptedException {
+        Pc pc = new Pc(test);
+        pc.setKnowledge(knowledge);
+        pc.setStable(stable);
+        pc.setUseMaxPHeuristic(maxP);
+        pc.setDepth(s.whole("depth"));
+        pc.setConflictRule(conflictRule());
+        pc.setGuaranteeCpdag(true);
+        return pc.search();
+    }
+
+    private Graph cpc(boolean stable) throws InterruptedException {
+        Cpc cpc = new Cpc(test);
+        cpc.setKnowledge(knowledge);
+        cpc.setStable(stable);
+        cpc.setDepth(s.whole("depth"));
+        cpc.setConflictRule(conflictRule());
+        cpc.setGuaranteeCpdag(true);
+        return cpc.search();
+    }
+
+    private Graph dagma() {
+        Dagma dagma = new Dagma(data.table());
+        dagma.setLambda1(s.number("lambda1"));
+        dagma.setWThreshold(s.number("wThreshold"));
+        dagma.setCpdag(true);
+        return dagma.search();
+    }
+
+    /** Tetrad's pruning drops strong negative coefficients, so the same pruning is done here by size. */
+    private Graph icaLingam() {
+        Matrix w = IcaLingD.estimateW(
+                data.table(), s.whole("fastIcaMaxIter"), s.number("fastIcaTolerance"), s.number("fastIcaA"));
+        Matrix b = IcaLingD.getScaledBHat(IcaLingD.maximizeDiagonal(w));
+        List<Edge> edges = new ArrayList<>(IcaLingD.makeGraph(b, data.variables).getEdges());
+        ToDoubleFunction<Edge> size =
+                edge -> Math.abs(b.get(Data.index(edge.getNode2()), Data.index(edge.getNode1())));
+        edges.sort(Comparator.comparingDouble(size).reversed());
+        Graph graph = new EdgeListGraph(data.variables);
+        for (Edge edge : edges) {
+            if (size.applyAsDouble(edge) < s.number("thresholdBHat")) break;
+            if (graph.paths().existsDirectedPath(edge.getNode2(), edge.getNode1())) break;
+            graph.addEdge(edge);
+        }
+        return graph;
+    }
+}

@@ -1,0 +1,1 @@
+"""Tables: reading, typing, screening and simulating them."""

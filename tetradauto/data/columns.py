@@ -1,0 +1,124 @@
+"""Choosing each column's type and turning its cells into numbers."""
+
+import contextlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tetradauto.data.cells import CellReader, is_dates
+from tetradauto.data.sample import ColumnType
+from tetradauto.errors import InputError
+
+MAX_ORDINAL_LEVELS = 10
+MAX_CATEGORIES = 1000
+
+
+@dataclass(frozen=True)
+class Column:
+    """What was made of one column."""
+
+    name: str
+    type: ColumnType | None
+    """None where the cells are dates, free text or blank."""
+    labels: tuple[str, ...] = ()
+    blanks: int = 0
+    set_aside: str = ""
+    """Why the search leaves it out. Empty for a column that is used."""
+
+
+def interpret(
+    frame: pd.DataFrame, declared: Mapping[str, ColumnType], blanks: Mapping[str, Collection[str]]
+) -> tuple[list[Column], np.ndarray, list[str]]:
+    """Each column's description, the values with one row for each column, and notes for the user."""
+    series = dict(frame.items())
+    texts = {name: _as_text(cells, blanks[name]) for name, cells in series.items() if _is_text(cells)}
+    values = np.full((len(series), len(frame)), np.nan)
+    for row, (name, cells) in zip(values, series.items(), strict=True):
+        if cells.dtype.kind in "iufb":
+            row[:] = cells.to_numpy(float, na_value=np.nan)
+    reader = CellReader(
+        {name: cells.value_counts().sort_index().sort_values(ascending=False, kind="stable") for name, cells in texts.items()},
+        has_fractions=bool(texts) and bool((values[:, :1000] % 1 > 0).any()),
+        has_blanks=bool(texts) and bool(frame.isna().to_numpy().any()),
+    )
+    columns = []
+    for row, (name, cells) in zip(values, series.items(), strict=True):
+        wanted = declared.get(name)
+        if cells.dtype.kind in "iufb":
+            column = _from_numbers(name, row, wanted, blanks[name])
+        elif isinstance(cells.dtype, pd.CategoricalDtype):
+            column = _from_factor(name, cells, row, wanted, blanks[name])
+        elif name not in texts or (wanted is None and is_dates(texts[name].dropna().iloc[:200])):
+            column = Column(name, None, set_aside="holds dates or times; turn them into numbers to use them")
+        elif wanted == "continuous" or (reader.is_numeric(name) and wanted != "categorical"):
+            row[:] = texts[name].map(reader.numbers(name)).to_numpy(float, na_value=np.nan)
+            column = _from_numbers(name, row, wanted, blanks[name])
+        else:
+            column = _from_labels(name, texts[name].map(reader.labels(name)), row, wanted)
+        if len(column.labels) > MAX_CATEGORIES:
+            raise InputError(
+                f"The column '{name}' has {len(column.labels):,} categories, and the limit is {MAX_CATEGORIES:,}. "
+                "Group them, or exclude the column."
+            )
+        columns.append(column)
+    return columns, values, reader.notes
+
+
+def _is_text(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "OSU" and not isinstance(cells.dtype, pd.CategoricalDtype | pd.PeriodDtype)
+
+
+def _as_text(cells: pd.Series, blanks: Collection[str]) -> pd.Series:
+    text = cells.astype("string").str.strip()
+    return text.mask(text.isin(blanks))
+
+
+def _from_numbers(name: str, row: np.ndarray, wanted: ColumnType | None, blanks: Collection[str]) -> Column:
+    for code in blanks:
+        with contextlib.suppress(ValueError):
+            row[row == float(code)] = np.nan
+    if np.isinf(row).any():
+        raise InputError(f"The column '{name}' holds an infinite value. Correct it, or give 'inf' to the option na.")
+    seen = row[row == row]
+    missing = len(row) - len(seen)
+    # A glance at the first cells spares sorting a long continuous column.
+    if wanted == "continuous" or (wanted is None and len(set(seen[:40].tolist())) > MAX_ORDINAL_LEVELS):
+        return Column(name, "continuous", blanks=missing)
+    distinct = np.unique(seen)
+    labels = tuple(f"{value:.15g}" for value in distinct[: 100 * MAX_CATEGORIES])
+    if wanted or len(distinct) <= 2:
+        return Column(name, wanted or "categorical", labels, missing)
+    if len(distinct) <= min(MAX_ORDINAL_LEVELS, len(seen) / 3) and not (distinct % 1).any():
+        return Column(name, "ordinal", labels, missing)
+    return Column(name, "continuous", blanks=missing)
+
+
+def _from_factor(
+    name: str, cells: pd.Series, row: np.ndarray, wanted: ColumnType | None, blanks: Collection[str]
+) -> Column:
+    """A frame that declares categories is believed."""
+    text = _as_text(cells, blanks)
+    if wanted == "continuous":
+        row[:] = pd.to_numeric(text, errors="coerce").to_numpy(float, na_value=np.nan)
+        if len(wrong := text[text.notna().to_numpy() & np.isnan(row)]):
+            raise InputError(f"The column '{name}' cannot be continuous, since it holds '{wrong.iloc[0]}'.")
+        return _from_numbers(name, row, wanted, blanks)
+    if cells.cat.ordered and wanted is None:
+        return _numbered(name, text, [str(label).strip() for label in cells.cat.categories], row, "ordinal")
+    return _numbered(name, text, sorted(text.dropna().unique()), row, "categorical")
+
+
+def _from_labels(name: str, text: pd.Series, row: np.ndarray, wanted: ColumnType | None) -> Column:
+    labels = text.dropna().unique()
+    if wanted is None and len(labels) > min(MAX_CATEGORIES, max(8, text.count() / 3)):
+        return Column(name, None, set_aside=f"is free text or an identifier, with {len(labels):,} different values")
+    return _numbered(name, text, sorted(labels, key=lambda label: (label.casefold(), label)), row, "categorical")
+
+
+def _numbered(name: str, text: pd.Series, labels: list[str], row: np.ndarray, kind: ColumnType) -> Column:
+    present = set(text.dropna().unique())
+    labels = [label for label in dict.fromkeys(labels) if label in present]
+    row[:] = text.map({label: code for code, label in enumerate(labels)}).to_numpy(float, na_value=np.nan)
+    return Column(name, kind, tuple(labels), int(np.isnan(row).sum()))

@@ -1,0 +1,89 @@
+"""Finding the table in a delimited text file."""
+
+import csv
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tetradauto.errors import InputError, listing
+
+SEPARATORS = ("\t", ";", ",", "|", " ", ":")
+_PREVIEW_ROWS = 60
+_NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
+
+
+class Layout(NamedTuple):
+    separator: str
+    header: list[str]
+    lines_before_data: int
+
+
+def split_rows(text: str, separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold something, each with the number of its last line."""
+    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    reader = csv.reader(map(str.strip, lines) if separator == " " else lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells) and not cells[0].startswith("//"):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"{source}, line {reader.line_num}: {error}. Look for a quote that is not closed.") from None
+
+
+def find_layout(text: str, source: str) -> Layout:
+    """The separator is the one that splits the first rows most evenly. Titles above the header are passed over."""
+    best: tuple[float, Layout] | None = None
+    for separator in SEPARATORS:
+        try:
+            rows = list(itertools.islice(split_rows(text, separator, source), _PREVIEW_ROWS))
+        except InputError:
+            continue
+        widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+        if not widths:
+            continue
+        width, count = max(widths.items(), key=lambda item: (item[1], item[0]))
+        line, header = _header(rows, width)
+        # Spaces and colons also occur inside cells, so they need a clear lead.
+        evenness = count / len(rows) * (0.6 if separator in " :" else 1) * (1 if len(header) >= width else 0.9)
+        if best is None or evenness > best[0]:
+            best = evenness, Layout(separator, [""] * (width - len(header)) + header, line)
+    if best is None:
+        raise InputError(f"{source} has no table of two or more columns. Separate them with commas, semicolons or tabs.")
+    return best[1]
+
+
+def _header(rows: list[tuple[int, list[str]]], width: int) -> tuple[int, list[str]]:
+    """The first row that is about as full as the data. It is one cell short where rows have unheaded names."""
+    filled = sorted(sum(map(bool, cells)) for _, cells in rows if len(cells) == width)
+    usual = filled[len(filled) // 2]
+    candidates = [
+        (line, cells)
+        for line, cells in rows
+        if len(cells) >= width - 1 and sum(map(bool, cells)) >= max(2, usual - 1, 0.75 * usual)
+    ] or rows
+    for first, second in itertools.pairwise(candidates):
+        is_title = sum(map(bool, first[1])) < sum(map(bool, second[1])) or first[1][0].startswith("#")
+        if not (is_title and _names_over_numbers(second[1], candidates[-1][1])):
+            return first
+    return candidates[0]
+
+
+def _names_over_numbers(cells: list[str], data: list[str]) -> bool:
+    return not any(map(_NUMBER.fullmatch, cells)) and any(map(_NUMBER.fullmatch, data))
+
+
+def read_records(text: str, source: str, required: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """A small file's rows by lower-case column name, each with its place for messages."""
+    layout = find_layout(text, source)
+    header = [name.casefold() for name in layout.header]
+    if not set(required) <= set(header):
+        raise InputError(f"{source} needs the columns {listing(required)}, but has {listing(layout.header)}.")
+    for line, cells in split_rows(text, layout.separator, source):
+        if line > layout.lines_before_data:
+            row = dict(zip(header, cells, strict=False))
+            if any(cells[len(header) :]) or not all(map(row.get, required)):
+                raise InputError(f"{source}, line {line}: give one value for each of {listing(required)}.")
+            yield f"{source}, line {line}", row

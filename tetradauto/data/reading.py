@@ -1,0 +1,85 @@
+"""From a file or a frame to a frame with checked column names. Cells are not yet interpreted."""
+
+import io
+import os
+import re
+import warnings
+from collections import Counter
+
+import pandas as pd
+
+from tetradauto.data.delimited import find_layout, split_rows
+from tetradauto.errors import InputError, listing
+from tetradauto.files import FilePath, read_text
+
+DataSource = pd.DataFrame | FilePath
+
+MAX_COLUMNS = 5000
+ROW_NAMES = "(row names)"
+_FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?")
+
+
+def read_frame(source: DataSource) -> pd.DataFrame:
+    if isinstance(source, str | os.PathLike):
+        frame = _read_delimited(read_text(source), str(source))
+    elif isinstance(source, pd.DataFrame):
+        _check_names([str(name) for name in source.columns], "The data frame")
+        frame = source.rename(columns=str)
+    else:
+        raise InputError(f"The data is a {type(source).__name__}. Give a pandas DataFrame or the path of a file.")
+    return frame
+
+
+def _check_names(names: list[str], source: str) -> None:
+    if len(names) > MAX_COLUMNS:
+        raise InputError(f"{source} has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}. Select fewer.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{source} has more than one column named {listing(repeated)}. Give each its own name.")
+
+
+def _read_delimited(text: str, source: str) -> pd.DataFrame:
+    layout = find_layout(text, source)
+    if any(map(_FRACTION.fullmatch, layout.header)) and not any(re.search("[a-df-zA-DF-Z]", n) for n in layout.header):
+        raise InputError(f"{source} starts with numbers, not column names. Add a first row that names the columns.")
+    names = [name or (f"(column {j + 1})" if j else ROW_NAMES) for j, name in enumerate(layout.header)]
+    _check_names(names, source)
+    body = text[re.compile(rf"(?:[^\r\n]*(?:\r\n?|\n|$)){{{layout.lines_before_data}}}").match(text).end() :]  # type: ignore[union-attr]
+    if "//" in body:
+        body = re.sub(r"(?m)^//.*", "", body)
+    # In a file with decimal commas, 1.234 is a thousand and more, so nothing is a number until cells are read.
+    as_text = layout.separator != "," and re.search(r"\d,\d", body) is not None
+    options = {
+        "sep": r"\s+" if layout.separator == " " else layout.separator,
+        "names": names,
+        "index_col": False,
+        "skipinitialspace": True,
+        "keep_default_na": False,
+        "na_values": ["", "*"],
+        "dtype": str if as_text else None,
+    }
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", pd.errors.ParserWarning)
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            frame = pd.read_csv(io.BytesIO(body.encode()), **options)
+    except (pd.errors.ParserError, pd.errors.ParserWarning):
+        _refuse_ragged_rows(text, source)
+        raise InputError(f"{source} cannot be split into cells. Look for a quote that is not closed.") from None
+    frame = frame.dropna(how="all")
+    if len(frame) and frame.iloc[:, -1].isna().any():
+        _refuse_ragged_rows(text, source)
+    unnamed = [name for name, given in zip(names, layout.header, strict=True) if not given]
+    return frame.drop(columns=[name for name in unnamed if frame[name].isna().all()])
+
+
+def _refuse_ragged_rows(text: str, source: str) -> None:
+    """A short row would be padded at its end, which shifts values into the wrong columns."""
+    layout = find_layout(text, source)
+    width = len(layout.header)
+    named = max(j for j, name in enumerate(layout.header, 1) if name or j == 1)
+    for line, cells in split_rows(text, layout.separator, source):
+        if line > layout.lines_before_data and (len(cells) < named or any(cells[width:])):
+            raise InputError(
+                f"{source}, line {line} has {len(cells)} cell(s), but the header has {width}. "
+                "Complete or delete the line, or put quotes around a cell that holds the separator."
+            )

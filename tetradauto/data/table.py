@@ -1,0 +1,95 @@
+"""A user's table, typed and screened."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tetradauto.data.columns import Column, interpret
+from tetradauto.data.reading import DataSource, read_frame
+from tetradauto.data.sample import ColumnType, Sample
+from tetradauto.data.screening import screen
+from tetradauto.errors import InputError
+from tetradauto.names import find
+
+Names = str | Iterable[str]
+Code = str | int | float
+BlankCodes = Code | Iterable[Code] | Mapping[str, Code | Iterable[Code]]
+
+MIN_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    """Every column, in the source's order."""
+    sample: Sample
+    """The values of those that are not set aside."""
+    notes: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def used(self) -> list[int]:
+        return [j for j, column in enumerate(self.columns) if not column.set_aside]
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr(self.columns).encode())
+        digest.update(self.sample.values.data)
+        return digest.hexdigest()
+
+
+def load_table(
+    source: DataSource, *, categorical: Names = (), continuous: Names = (), exclude: Names = (), na: BlankCodes = ()
+) -> Table:
+    frame = read_frame(source)
+    names = list(frame.columns)
+    if len(frame) < MIN_ROWS:
+        raise InputError(f"The table has {len(frame)} row(s) of data. A search needs at least {MIN_ROWS}.")
+    excluded = _chosen(exclude, names, "exclude")
+    declared: dict[str, ColumnType] = dict.fromkeys(_chosen(categorical, names, "categorical"), "categorical")
+    for name in _chosen(continuous, names, "continuous"):
+        if declared.setdefault(name, "continuous") != "continuous":
+            raise InputError(f"The column '{name}' is named as both categorical and continuous. Choose one.")
+    read, values, notes = interpret(frame.drop(columns=excluded), declared, _blank_codes(na, names))
+    reasons = screen(read, values, declared)
+    columns = {column.name: replace(column, set_aside=reasons.get(j, "")) for j, column in enumerate(read)}
+    columns |= {name: Column(name, None, set_aside="was excluded") for name in excluded}
+    used = [j for j in range(len(read)) if j not in reasons]
+    if len(used) < 2:
+        why = "; ".join(f"{column.name} {column.set_aside}" for column in columns.values() if column.set_aside)
+        raise InputError(f"A search needs two usable columns, and the table has {len(used)}. {why[:500]}")
+    sample = Sample(values[used] if reasons else values, tuple(read[j].type or "continuous" for j in used))
+    if any(read[j].blanks for j in used) and (empty := np.isnan(sample.values).all(axis=0)).any():
+        sample = sample.take(~empty)
+        notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
+    return Table(tuple(columns[name] for name in names), sample, tuple(notes))
+
+
+def _chosen(given: Names, names: list[str], option: str) -> list[str]:
+    """Text is a list with commas, unless it is a column's whole name."""
+    items = [given] if isinstance(given, str) else list(map(str, given))
+    parts = [part for item in items for part in ([item] if item in names else item.split(",")) if part.strip()]
+    return list(dict.fromkeys(names[find(part if part in names else part.strip(), names, option)] for part in parts))
+
+
+def _blank_codes(na: BlankCodes, names: list[str]) -> dict[str, set[str]]:
+    """A code holds for every column, or for one if it is given as column=code or in a mapping."""
+
+    def texts(codes: Code | Iterable[Code]) -> list[str]:
+        return [str(code) for code in ([codes] if isinstance(codes, Code) else codes)]
+
+    if isinstance(na, Mapping):
+        entries = [(str(name), code) for name, codes in na.items() for code in texts(codes)]
+    else:
+        entries = [(name, code) for name, _, code in (text.rpartition("=") for text in texts(na))]
+    codes: dict[str, set[str]] = {name: set() for name in names}
+    for column, code in entries:
+        for name in [names[find(column, names, "na")]] if column else names:
+            codes[name].add(code.strip())
+    return codes

@@ -1,0 +1,37 @@
+"""Reading and writing text files."""
+
+import gzip
+import os
+import zlib
+from pathlib import Path
+
+import charset_normalizer
+
+from tetradauto.errors import InputError, TetradautoError
+
+FilePath = str | os.PathLike[str]
+
+
+def read_text(path: FilePath) -> str:
+    path = Path(path)
+    try:
+        raw = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}. Check the file.") from None
+    text = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+    if text is None:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
+    return str(text)
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Readers see the old file or the new one, never a part."""
+    path = Path(path)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        raw = text.encode()
+        draft.write_bytes(gzip.compress(raw, mtime=0) if path.suffix.lower() == ".gz" else raw)
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise TetradautoError(f"Cannot write {path}: {error.strerror}. Free some space or choose another place.") from None

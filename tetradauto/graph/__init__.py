@@ -1,0 +1,1 @@
+"""Graphs: the type, equivalence, metrics and file formats."""

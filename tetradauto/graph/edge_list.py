@@ -1,0 +1,37 @@
+"""Graphs as CSV files of from,to,edge."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from tetradauto.data.delimited import read_records
+from tetradauto.errors import InputError, listing
+from tetradauto.graph.model import SYMBOLS, Edge, Graph
+from tetradauto.names import escape, unescape
+
+HEADER = ("from", "to", "edge")
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Text cells are made safe for spreadsheets."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    for row in rows:
+        writer.writerow(escape(cell) if isinstance(cell, str) and cell not in SYMBOLS else cell for cell in row)
+    return text.getvalue()
+
+
+def to_edge_list(graph: Graph) -> str:
+    return to_csv(HEADER, ((edge.source, edge.target, edge.symbol) for edge in graph.edges))
+
+
+def from_edge_list(text: str, source: str) -> Graph:
+    """Without an edge column, each row is an arrow."""
+    edges = []
+    for where, row in read_records(text, source, required=HEADER[:2]):
+        symbol = row.get("edge") or "-->"
+        if symbol not in SYMBOLS:
+            raise InputError(f"{where}: '{symbol}' is not a kind of edge. Choose from: {listing(SYMBOLS)}.")
+        edges.append(Edge(unescape(row["from"]), unescape(row["to"]), *SYMBOLS[symbol]))
+    return Graph.of(dict.fromkeys(node for edge in edges for node in edge[:2]), edges)

@@ -1,0 +1,48 @@
+"""How far a graph is from a reference, by the measures of the AutoCD and KCRL papers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tetradauto.graph.equivalence import equivalence_class
+from tetradauto.graph.model import Graph
+
+
+@dataclass(frozen=True)
+class Metrics:
+    shd: int
+    """Pairs whose edge differs in any way, after both graphs are reduced to their equivalence classes."""
+    normalised_shd: float
+    """That count, over the pairs adjacent in either graph. So are the next three, which count adjacencies."""
+    causal_accuracy: float
+    false_positives: float
+    false_negatives: float
+    dag_shd: int
+    """Extra, missing and reversed edges in the graphs as given. An undirected edge fits either direction."""
+    fdr: float
+    """Extra and reversed edges, over the edges found."""
+    tpr: float
+    """Edges found and not reversed, over the reference's edges."""
+
+
+def metrics(found: Graph, truth: Graph) -> Metrics:
+    nodes = tuple(dict.fromkeys(truth.nodes + found.nodes))
+    found, truth = found.over(nodes), truth.over(nodes)
+    differs = equivalence_class(found).marks() != equivalence_class(truth).marks()
+    ours, theirs = found.adjacency(), truth.adjacency()
+
+    def pairs(matrix: np.ndarray) -> int:
+        return int(np.triu(matrix | matrix.T).sum())
+
+    either, right = pairs(ours | theirs), pairs(ours & theirs)
+    extra, missing = either - pairs(theirs), either - pairs(ours)
+    return Metrics(
+        shd=pairs(differs),
+        normalised_shd=pairs(differs) / max(1, either),
+        causal_accuracy=1 - (extra + missing) / max(1, either),
+        false_positives=extra / max(1, either),
+        false_negatives=missing / max(1, either),
+        dag_shd=either - right,
+        fdr=(pairs(ours) - right) / max(1, pairs(ours)),
+        tpr=right / max(1, pairs(theirs)),
+    )

@@ -1,0 +1,1 @@
+"""What is worked out around the search."""

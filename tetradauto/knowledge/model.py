@@ -1,0 +1,94 @@
+"""Knowledge as the user states it, by name and before it meets a table."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tetradauto.errors import InputError
+
+Pair = tuple[str, str]
+
+
+class Tier(NamedTuple):
+    """Variables that later tiers cannot cause."""
+
+    number: int
+    names: tuple[str, ...]
+    where: str
+    closed: bool = False
+    """No edges within the tier."""
+    next_only: bool = False
+    """No edges that skip the next tier."""
+
+
+class Claim(NamedTuple):
+    """The probability of each arrow from a cause to an effect: 1 requires it and 0 forbids it."""
+
+    causes: tuple[str, ...]
+    effects: tuple[str, ...]
+    probability: float
+    where: str
+
+
+@dataclass(frozen=True, init=False)
+class Knowledge:
+    """What is known before the search.
+
+    >>> known = Knowledge(tiers=[["age", "sex"], ["bmi"]], required=[("bmi", "bp")], probable={("age", "bp"): 0.8})
+
+    `tiers` run from earliest to latest. `forbidden_within` lists the tiers, counted from 1, that have no edges inside.
+    `forbidden` and `required` hold (cause, effect) pairs, and `probable` maps such pairs to prior probabilities.
+    Knowledge from several sources adds up with `+`.
+    """
+
+    layerings: tuple[tuple[Tier, ...], ...]
+    """One list of tiers for each source, since their numbers are unrelated."""
+    claims: tuple[Claim, ...]
+
+    def __init__(
+        self,
+        *,
+        tiers: Iterable[Iterable[str] | str] = (),
+        forbidden_within: Iterable[int] = (),
+        forbidden: Iterable[Pair] = (),
+        required: Iterable[Pair] = (),
+        probable: Mapping[Pair, float] | None = None,
+    ) -> None:
+        closed = set(forbidden_within)
+        layering = tuple(
+            Tier(number, (names,) if isinstance(names, str) else tuple(map(str, names)), f"tier {number}", number in closed)
+            for number, names in enumerate(tiers, 1)
+        )
+        if unknown := closed - {tier.number for tier in layering}:
+            raise InputError(f"forbidden_within names tier {unknown.pop()}, but the tiers are 1 to {len(layering)}.")
+        claims = (
+            *(_pair_claim(pair, 0, "forbidden") for pair in forbidden),
+            *(_pair_claim(pair, 1, "required") for pair in required),
+            *(_pair_claim(pair, chance, "probable") for pair, chance in (probable or {}).items()),
+        )
+        vars(self).update(layerings=(layering,) if layering else (), claims=claims)
+
+    @classmethod
+    def of(cls, layerings: Iterable[tuple[Tier, ...]], claims: Iterable[Claim]) -> "Knowledge":
+        knowledge = cls()
+        vars(knowledge).update(layerings=tuple(filter(None, layerings)), claims=tuple(claims))
+        return knowledge
+
+    def __add__(self, other: "Knowledge") -> "Knowledge":
+        return Knowledge.of(self.layerings + other.layerings, self.claims + other.claims)
+
+
+def probability(value: float | str, where: str) -> float:
+    try:
+        if 0 <= float(value) <= 1:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{where}: the probability is '{value}'. Give a number from 0 (forbidden) to 1 (required).")
+
+
+def _pair_claim(pair: Pair, chance: float, argument: str) -> Claim:
+    if isinstance(pair, str) or len(pair) != 2:
+        raise InputError(f"{argument} holds {pair!r}. Give a list of (cause, effect) pairs, such as [('age', 'bp')].")
+    where = f"{argument} edge {pair[0]} -> {pair[1]}"
+    return Claim((str(pair[0]),), (str(pair[1]),), probability(chance, where), where)

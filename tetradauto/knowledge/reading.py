@@ -1,0 +1,74 @@
+"""Knowledge files: Tetrad's format, and CSV files of from,to,probability."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from tetradauto.data.delimited import read_records
+from tetradauto.errors import InputError, listing
+from tetradauto.files import FilePath, read_text
+from tetradauto.knowledge.model import Claim, Knowledge, Tier, probability
+from tetradauto.names import unescape
+
+KnowledgeSource = Knowledge | FilePath | Iterable[Knowledge | FilePath] | None
+
+_SECTIONS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
+_WORD = re.compile(r'"([^"]+)"|(\S+)')
+_TIER = re.compile(r"([0-9]{1,9})(\*?)(-?)")
+
+
+def as_knowledge(source: KnowledgeSource) -> Knowledge:
+    if isinstance(source, Knowledge):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read_knowledge(source)
+    if source is None or isinstance(source, list | tuple):
+        return sum(map(as_knowledge, source or ()), Knowledge())
+    raise InputError(f"knowledge is a {type(source).__name__}. Give a file's path, a Knowledge, or a list of them.")
+
+
+def read_knowledge(path: FilePath) -> Knowledge:
+    """Reads a Tetrad knowledge file, or a CSV file with the columns from, to and probability."""
+    text = read_text(path)
+    if not text.strip() or re.search(rf"^\s*(/knowledge|{'|'.join(_SECTIONS)})\s*$", text, re.I | re.M):
+        return parse_tetrad(text, str(path))
+    claims = (
+        Claim((unescape(row["from"]),), (unescape(row["to"]),), probability(row["probability"].replace(",", "."), at), at)
+        for at, row in read_records(text, str(path), required=("from", "to", "probability"))
+    )
+    return Knowledge.of((), claims)
+
+
+def parse_tetrad(text: str, source: str) -> Knowledge:
+    tiers: list[Tier] = []
+    claims: list[Claim] = []
+    section = ""
+    group: tuple[tuple[str, ...], str] | None = None
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        where = f"{source}, line {number}"
+        words = tuple(quoted or bare for quoted, bare in _WORD.findall(line))
+        chance = float(section.startswith("require"))
+        if not words or line.startswith(("//", "#")) or line.lower() == "/knowledge":
+            continue
+        if line.lower() in _SECTIONS:
+            if group:
+                break
+            section = line.lower()
+        elif not section:
+            raise InputError(f"{where}: '{line}' comes before any section. Start with one of: {listing(_SECTIONS)}.")
+        elif section == "addtemporal":
+            if not (mark := _TIER.fullmatch(words[0])):
+                raise InputError(f"{where}: '{line}' is neither a tier, such as '1 age sex', nor a section's name.")
+            tiers.append(Tier(int(mark[1]), words[1:], where, closed=bool(mark[2]), next_only=bool(mark[3])))
+        elif section.endswith("direct"):
+            if len(words) != 2:
+                raise InputError(f"{where}: '{line}' must be a cause and an effect. Put a name with spaces in quotes.")
+            claims.append(Claim(words[:1], words[1:], chance, where))
+        elif group:
+            claims.append(Claim(group[0], words, chance, group[1]))
+            group = None
+        else:
+            group = words, where
+    if group:
+        raise InputError(f"{group[1]}: this group of causes needs a line of effects after it.")
+    return Knowledge.of([tuple(tiers)], claims)

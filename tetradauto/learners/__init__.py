@@ -1,0 +1,1 @@
+"""One record for each algorithm, and the code that runs it."""

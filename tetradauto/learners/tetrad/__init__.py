@@ -1,0 +1,1 @@
+"""Java Tetrad, through JPype."""

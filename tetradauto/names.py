@@ -1,0 +1,44 @@
+"""Users' column names: finding them, and writing them where some characters mean something."""
+
+import re
+from collections.abc import Sequence
+
+from tetradauto.errors import InputError, listing, suggestion
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_UNREADABLE_IN_TETRAD = re.compile(r"[^\w.\-/&+]")
+
+
+def find(name: str, columns: Sequence[str], where: str) -> int:
+    """The column that a name means. Letter case may differ, and a dot may stand for a space, as in Tetrad."""
+    if name in columns:
+        return columns.index(name)
+    for loosen in (str.casefold, lambda text: text.casefold().replace(" ", ".")):
+        fits = [column for column in columns if loosen(column) == loosen(name)]
+        if len(fits) > 1:
+            raise InputError(f"{where}: '{name}' fits the columns {listing(fits)}. Spell it exactly as one of them.")
+        if fits:
+            return columns.index(fits[0])
+    raise InputError(f"{where}: there is no column '{name}'. {suggestion(name, columns)}")
+
+
+def escape(text: str) -> str:
+    """Keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unescape(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def tetrad_aliases(names: Sequence[str]) -> dict[str, str]:
+    """A distinct readable name for each name that Tetrad would misread."""
+    aliases: dict[str, str] = {}
+    taken = set(names)
+    for name in filter(_UNREADABLE_IN_TETRAD.search, names):
+        alias = _UNREADABLE_IN_TETRAD.sub("_", name)
+        while alias in taken:
+            alias += "_"
+        taken.add(alias)
+        aliases[name] = alias
+    return aliases

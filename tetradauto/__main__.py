@@ -1,0 +1,3 @@
+from tetradauto.cli.app import main
+
+main()

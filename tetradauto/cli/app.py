@@ -1,0 +1,30 @@
+"""The program. Libraries load inside the commands, so that --help is instant."""
+
+import signal
+import sys
+
+import typer
+
+from tetradauto.cli import searching, tools
+from tetradauto.errors import InputError, TetradautoError
+
+app = typer.Typer(
+    help="A table in, a tuned causal graph out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (searching.discover, searching.fit, tools.compare, tools.simulate, tools.algorithms, tools.doctor):
+    app.command()(command)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Like Ctrl-C, it ends with the best result so far.
+    try:
+        app(prog_name="tetradauto")
+    except TetradautoError as error:
+        from tetradauto.report.terminal import printable
+
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,73 @@
+"""The commands around a search."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import tetradauto
+from tetradauto.errors import InputError
+
+_GRAPH = "A run folder, a graph in Tetrad's text format, or a CSV of from,to,edge."
+
+
+def compare(
+    graph: Annotated[Path, Argument(help=_GRAPH, show_default=False)],
+    truth: Annotated[Path, Argument(help="The reference, in any of those forms.", show_default=False)],
+) -> None:
+    """Count a graph's errors against a reference."""
+    print(tetradauto.compare(graph, truth))
+
+
+def simulate(
+    out: Annotated[Path, Option(help="The table's file. The graph goes beside it, in NAME.truth.csv.")] = Path("simulated.csv"),
+    nodes: Annotated[int, Option(help="Columns.")] = 10,
+    rows: int = 1000,
+    degree: Annotated[float, Option(help="The mean number of edges at a variable.")] = 2,
+    data: Annotated[str, Option(help="continuous, discrete or mixed.")] = "continuous",
+    graph: Annotated[str, Option(help="random or scale-free.")] = "random",
+    link: Annotated[str, Option(help="linear or nonlinear.")] = "linear",
+    noise: Annotated[str, Option(help="gaussian, uniform, skewed or heavy.")] = "gaussian",
+    weakest: Annotated[float, Option(help="Effects are uniform in size from this to 1.")] = 0.2,
+    categories: Annotated[int, Option(help="A category has from 2 to this many levels.")] = 20,
+    hidden: Annotated[int, Option(help="Hidden common causes.")] = 0,
+    lags: Annotated[int, Option(help="Makes a time series that looks this far back.")] = 0,
+    blanks: Annotated[float, Option(help="The share of cells left blank.")] = 0,
+    missing: Annotated[str, Option(help="completely-at-random or at-random.")] = "completely-at-random",
+    seed: int = 0,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace existing files.")] = False,
+) -> None:
+    """Draw a table from a known graph."""
+    arguments = {name: value for name, value in locals().items() if name not in ("out", "overwrite")}
+    from tetradauto.files import write_text
+    from tetradauto.graph.edge_list import to_edge_list
+
+    truth = out.with_name(Path(out.name.removesuffix(".gz")).stem + ".truth.csv")
+    for path in (out, truth):
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} exists. Choose another name with --out, or add --overwrite.")
+    simulation = tetradauto.simulate(**arguments)
+    write_text(out, simulation.data.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
+    write_text(truth, to_edge_list(simulation.graph))
+    print(f"Wrote {out} and {truth}")
+
+
+def algorithms(name: Annotated[str | None, Argument(help="Show this algorithm's parameters.")] = None) -> None:
+    """List the algorithms, or one algorithm's parameters."""
+    from tetradauto.report.terminal import aligned
+
+    table = tetradauto.algorithms(name)
+    if name is None:
+        remarks = table.caveat.map(lambda text: text and f"Only when named: {text}").where(table.installed, "Not installed.")
+        table = table[["name", "backend", "data", "graph"]].assign(description=table.title + ". " + remarks)
+    print("\n".join(aligned([list(table), *table.to_numpy().tolist()], "")))
+
+
+def doctor() -> None:
+    """Check the installation, and say how to fix it."""
+    from tetradauto.report.terminal import aligned
+
+    checks = tetradauto.doctor(progress=True)
+    print("\n".join(aligned(checks, "")))
+    if any(check.status == "broken" for check in checks):
+        raise Exit(1)

@@ -1,0 +1,80 @@
+"""A variable as a block of columns with mean 0 and covariance I."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from tetradauto.data.sample import Sample
+
+MAX_BLOCK = 64
+_KNOTS = (0.04, 0.22, 0.42, 0.58, 0.78, 0.96)
+_MAX_COLUMNS = 8000
+
+
+def blocks_of(sample: Sample, curved: bool) -> list["Numbers | Classes"]:
+    """Very wide tables get narrower blocks, which bounds the Gram matrix."""
+    most = int(np.clip(_MAX_COLUMNS // max(1, (~sample.continuous).sum()), 2, MAX_BLOCK))
+    curved = curved and sample.continuous.sum() * len(_KNOTS) <= _MAX_COLUMNS
+    return [
+        Numbers(values, curved) if kind == "continuous" else Classes(values, kind == "ordinal", most)
+        for values, kind in zip(sample.values, sample.types, strict=True)
+    ]
+
+
+def _whitener(covariance: np.ndarray) -> np.ndarray:
+    """Gram-Schmidt in order, so the first column stays itself. Columns that add nothing are dropped."""
+    rows: list[np.ndarray] = []
+    for j, row in enumerate(np.eye(len(covariance))):
+        for earlier in rows:
+            row -= (earlier @ covariance @ row) * earlier
+        if (variance := row @ covariance @ row) > 1e-7 * covariance[j, j] + 1e-14:
+            rows.append(row / np.sqrt(variance))
+    return np.array(rows or [np.zeros(len(covariance))])
+
+
+class Numbers:
+    """A number, then a natural cubic spline of it."""
+
+    def __init__(self, values: np.ndarray, curved: bool) -> None:
+        self._centre, self._spread = values.mean(), values.std() or 1.0
+        knots = np.quantile(values[:: 1 + len(values) // 10_000], _KNOTS) if curved else np.zeros(0)
+        self._knots = (np.unique(knots) - self._centre) / self._spread
+        self.width = self.plain_width = 1
+        if len(self._knots) > 2:
+            raw = self._spline((values - self._centre) / self._spread)
+            self._mean, self._whitener = raw.mean(axis=1, keepdims=True), _whitener(np.cov(raw, bias=True))
+            self.width = len(self._whitener)
+
+    def _spline(self, x: np.ndarray) -> np.ndarray:
+        past = np.maximum(x - self._knots[:, None], 0)
+        cubes = past * past * past
+        slopes = (cubes[:-1] - cubes[-1]) / (self._knots[-1] - self._knots[:-1, None])
+        return np.vstack([x, slopes[:-1] - slopes[-1]])
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        x = (values - self._centre) / self._spread
+        return self._whitener @ (self._spline(x) - self._mean) if self.width > 1 else x[None]
+
+
+class Classes:
+    """Contrasts between categories. A rating's first contrast is its normal score."""
+
+    def __init__(self, values: np.ndarray, ordered: bool, most: int) -> None:
+        self._levels, counts = np.unique(values, return_counts=True)
+        self._pooled = np.arange(len(counts))
+        if len(counts) > most:
+            by_size = np.minimum((-counts).argsort(kind="stable").argsort(), most - 1)
+            self._pooled = self._pooled * most // len(counts) if ordered else by_size
+        self.share = np.bincount(self._pooled, counts) / len(values)
+        raw = np.eye(len(self.share))
+        if ordered:
+            raw = np.column_stack([ndtri(self.share.cumsum() - self.share / 2), raw])
+        raw -= self.share @ raw
+        self.contrasts = raw @ _whitener(raw.T * self.share @ raw).T
+        self.width = self.contrasts.shape[1]
+        self.plain_width = 1 if ordered else self.width
+
+    def classes(self, values: np.ndarray) -> np.ndarray:
+        return self._pooled[np.searchsorted(self._levels, values)]
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        return self.contrasts.T[:, self.classes(values)]

@@ -1,0 +1,24 @@
+"""How kernels are compiled."""
+
+import math
+
+import numpy as np
+from numba import njit
+
+_FAST = {"reassoc", "contract", "arcp", "nsz"}  # Not "nnan" or "ninf": both values have a meaning in the kernels.
+_OPTIONS = {"nogil": True, "fastmath": _FAST, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# Kernels allocate nothing, so they can do without reference counts, which would cost more than their arithmetic.
+kernel = njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True)
+"""Only for other compiled code to call."""
+inline = njit(**_OPTIONS, _nrt=False, inline="always")
+entry = njit(**_OPTIONS, _nrt=False, cache=True)
+"""For Python to call. Its cache holds the kernels that it uses, and does not notice changes to their files."""
+counted_entry = njit(**_OPTIONS, _nrt=True, cache=True)
+
+
+@kernel
+def log_add(a: float, b: float) -> float:
+    """log(exp(a) + exp(b))"""
+    high, low = max(a, b), min(a, b)
+    return high if low == -np.inf or high - low > 20 else high + math.log1p(math.exp(low - high))

@@ -1,0 +1,91 @@
+"""The evidence for one variable's parents: the log of the mean marginal likelihood over the model families."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba.core import types
+from numba.experimental import structref
+
+from tetradauto.evidence.additive import Regression, choose_blocks, class_likelihood, occam, regress, residuals, sort_blocks
+from tetradauto.evidence.design import MAX_WIDTH, Design
+from tetradauto.evidence.jit import counted_entry, kernel, log_add
+from tetradauto.evidence.noise import shape_bonus
+from tetradauto.evidence.tables import STRENGTHS, Tables, table_evidence
+
+PLAIN, CURVED, FORMS = STRENGTHS, STRENGTHS + 1, STRENGTHS + 2
+"""A form is a table's strength, or one of the two additive families."""
+UNFIT = -1e7
+"""For each parent of a set that no family can hold. It is finite, so that dropping a parent is an improvement."""
+
+
+class Families(NamedTuple):
+    categorical: np.ndarray
+    forms: np.ndarray
+    """[whether the child is categorical, form] holds log weights."""
+    shapes: np.ndarray
+    edge_prior: np.ndarray
+    """[child, parent] holds log odds."""
+    tables: Tables
+    design: Design
+    regression: Regression
+    densities: np.ndarray
+    kept_row_weight: float
+    shape_sums: np.ndarray
+
+
+@structref.register
+class HandleType(types.StructRef):
+    pass
+
+
+class Handle(structref.StructRefProxy):
+    """A pointer to the families, so that a search does not copy them at every call."""
+
+
+structref.define_proxy(Handle, HandleType, ["families"])
+
+
+@counted_entry
+def handle(families: Families) -> Handle:
+    return Handle(families)
+
+
+@counted_entry
+def local_evidence(pointer: Handle, child: int, parents: np.ndarray, count: int) -> float:
+    """Against the same child without parents and, if it is continuous, with Gaussian noise."""
+    return _local(pointer.families, child, parents, count)
+
+
+@kernel
+def _local(f: Families, child: int, parents: np.ndarray, count: int) -> float:
+    categorical, d, r = f.categorical[child], f.design, f.regression
+    forms = f.forms[int(categorical)]
+    if categorical and count == 0:
+        return 0.0
+    result = table_evidence(f.tables, forms, child, parents, count) if categorical else -np.inf
+    can_curve = categorical and d.long[child] > d.short[child]
+    prior = 0.0
+    for place in range(count):
+        can_curve |= d.long[parents[place]] > d.short[parents[place]]
+        prior += f.edge_prior[child, parents[place]]
+    for form in range(PLAIN, CURVED + can_curve):
+        weight = forms[form] if can_curve else log_add(forms[PLAIN], forms[CURVED])
+        outputs = d.long[child] if categorical and form == CURVED else d.short[child]
+        width, blocks = choose_blocks(d, r, parents, count, form == CURVED)
+        if weight == -np.inf or width > min(MAX_WIDTH - 2, r.rows / 2) or (categorical and width * outputs > r.rows):
+            continue
+        ratio = regress(d, r, child, outputs, blocks)
+        if blocks > 1 and sort_blocks(r, outputs, width, blocks):
+            regress(d, r, child, outputs, blocks)
+        factor = ratio - occam(r, outputs, width, blocks, 1.0)
+        if not categorical and f.shapes[0] < 0:
+            residuals(d, r, child, width, r.by_row[0])
+            factor += shape_bonus(r.by_row[0], f.densities, f.shapes, f.kept_row_weight, f.shape_sums)
+        elif categorical and weight + factor > result - 3:
+            # The slack is what chance alone puts between the two ratios.
+            exact = class_likelihood(d, r, child, outputs, width) + 0.5 * math.sqrt(width * outputs)
+            if exact < ratio:
+                factor = exact - occam(r, outputs, width, blocks, max(exact, 0.0) / ratio)
+        result = log_add(result, weight + factor)
+    return max(result + prior, UNFIT * count) if count else result

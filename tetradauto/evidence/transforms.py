@@ -1,0 +1,50 @@
+"""Monotone transforms that make a column closer to normal, such as the logarithm of a concentration."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from tetradauto.data.sample import Sample
+
+Transform = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+"""Gives the new values and the slope at each."""
+
+_WORTH_TRYING = 0.02
+"""The gain in log density, for each row."""
+_ROWS = 2000
+
+
+def _candidates(x: np.ndarray) -> Iterator[Transform]:
+    low, middle, high = np.quantile(x, [0.25, 0.5, 0.75])
+    spread = high - low or x.std()
+    for sign in (1, -1):
+        edge = (sign * x).min()
+        # A pile of rows at the edge would earn an unbounded density.
+        if (sign * x == edge).mean() < 0.02:
+            for gap in spread * np.geomspace(0.003, 3, 13):
+                yield lambda v, s=sign, origin=edge - gap: (s * np.log(s * v - origin), 1 / (s * v - origin))  # type: ignore[misc]
+    if (x == middle).mean() < 0.02:
+        for width in spread * np.geomspace(0.05, 2, 6):
+            yield lambda v, w=width: (np.arcsinh((v - middle) / w), 1 / np.hypot(v - middle, w))  # type: ignore[misc]
+
+
+def _log_jacobian(transform: Transform, x: np.ndarray) -> float:
+    """For each row, between the standardised column and the standardised result."""
+    values, slopes = transform(x)
+    return float(np.log(slopes).mean() + np.log(x.std() / values.std()))
+
+
+def normalised(sample: Sample) -> tuple[Sample, np.ndarray]:
+    """The table with its most skewed or long-tailed columns transformed, and each column's log Jacobian for a row."""
+    values, jacobians = sample.values, np.zeros(sample.columns)
+    for j in np.flatnonzero(sample.continuous):
+        seen = values[j][values[j] == values[j]]
+        few = seen[:: 1 + len(seen) // _ROWS]
+        z = (few - few.mean()) / (few.std() or 1)
+        if abs((z**3).mean()) < 0.35 and (z**4).mean() < 4:
+            continue
+        best = max(_candidates(seen), key=lambda transform: _log_jacobian(transform, few), default=None)
+        if best and (gain := _log_jacobian(best, seen)) > _WORTH_TRYING + 5 / len(seen):
+            values = values.copy() if values is sample.values else values
+            values[j], jacobians[j] = best(values[j])[0], gain
+    return sample.with_values(values), jacobians

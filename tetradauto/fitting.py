@@ -1,0 +1,77 @@
+"""`fit`: one algorithm with given settings."""
+
+import contextlib
+import math
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from tetradauto import options
+from tetradauto.data.reading import DataSource
+from tetradauto.data.table import BlankCodes, Names, load_table
+from tetradauto.files import FilePath
+from tetradauto.inference.estimate import Estimate
+from tetradauto.knowledge.reading import KnowledgeSource
+from tetradauto.learners.registry import algorithm_named, brief
+from tetradauto.report.progress import Progress, progress_display
+from tetradauto.result import Result
+from tetradauto.run_folder import claim
+from tetradauto.study import Study, compile_in, value_of
+from tetradauto.tuning.losses import fit_job
+from tetradauto.tuning.trials import Trial
+from tetradauto.tuning.workers import Pool
+
+
+def fit(
+    data: DataSource,
+    algorithm: str,
+    *,
+    set: Mapping[str, Any] | None = None,
+    knowledge: KnowledgeSource = None,
+    out: FilePath | None = None,
+    seed: int = 0,
+    categorical: Names = (),
+    continuous: Names = (),
+    exclude: Names = (),
+    na: BlankCodes = (),
+    trial_limit: options.Duration | None = None,
+    overwrite: bool = False,
+    progress: bool | Progress = False,
+    **settings: Any,
+) -> Result:
+    """Runs one algorithm, on the columns in their own order and scale, as Tetrad would.
+
+    Settings go in `set` or as keywords: `fit(frame, "boss", penaltyDiscount=1)`. There is no time limit unless
+    `trial_limit` gives one. The other options are those of `discover`.
+    """
+    started = time.time()
+    seed = options.whole(seed, "seed", 0)
+    limit = math.inf if trial_limit is None else options.seconds(trial_limit, "trial_limit")
+    record = algorithm_named(algorithm)
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
+        pool = stack.enter_context(Pool(1))
+        table = load_table(data, categorical=categorical, continuous=continuous, exclude=exclude, na=na)
+        study = Study(table, knowledge, seed, started, neutral=False, scaled=False)
+        configuration = record.configure({**(set or {}), **settings}, table.sample)
+        display = stack.enter_context(progress_display(progress))
+        pool.load(study.problem)
+        if study.blanks or record.backend == "tetradauto":
+            compile_in(pool, display)
+        if study.blanks:
+            display.stage("Drawing the blanks")
+            study.adopt_survey(pool.submit(study.survey_job(limit)).result())
+        display.stage(f"Running {record.name}")
+        outcome = pool.submit(fit_job(configuration, seed)._replace(limit=limit)).result()
+        graph, _, notes, _ = value_of(outcome, brief(configuration))
+        if notes:
+            study.notes.append(f"Changed from what {record.name} gave: {'; '.join(notes)}.")
+        if record.caveat:
+            study.notes.append(record.caveat)
+        seconds, finished = round(outcome.seconds, 4), round(time.time() - started, 3)
+        trial = Trial(1, configuration, "user", "ok", None, seconds, finished, len(graph.edges), "; ".join(notes))
+        used = {"trial_limit": None if trial_limit is None else limit, "standardised": False}
+        result = study.result(Estimate(graph), trial, [trial], "the fit finished", used)
+        if folder:
+            folder.write(result)
+    return result

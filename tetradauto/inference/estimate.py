@@ -1,0 +1,16 @@
+"""A graph with what is known about its edges, as a worker hands it back."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tetradauto.graph.model import Graph
+
+
+class Estimate(NamedTuple):
+    graph: Graph
+    arrows: np.ndarray | None = None
+    """[a, b] is the probability of a -> b."""
+    draws: int = 0
+    disputed: tuple[tuple[int, int, str], ...] = ()
+    """Forbidden arrows that the data favour, and required ones that they do not."""

@@ -1,0 +1,63 @@
+"""From the best trials to the answer: search on from them, sample around the best, and weigh each edge."""
+
+import itertools
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from tetradauto.graph.equivalence import cpdag, rows_as_sets
+from tetradauto.graph.model import Graph
+from tetradauto.inference.consensus import consensus
+from tetradauto.inference.estimate import Estimate
+from tetradauto.knowledge.constraints import Constraints
+from tetradauto.learners.order.sampling import posterior_draws
+from tetradauto.learners.order.search import Landscape, Walker
+from tetradauto.learners.order.survey import landscape_of
+from tetradauto.learners.problem import Problem
+from tetradauto.tuning.evidence_loss import best_extension
+
+_CHAINS, _DRAWS, _BURN_IN = 3, 400, 10
+_DISAGREEMENT = 2.0
+"""The log Bayes factor at which the data are said to disagree with the knowledge."""
+
+
+def refine(problem: Problem, graphs: Sequence[Graph], seed: int, deadline: float) -> Estimate:
+    landscape, rng, size = landscape_of(problem, deadline), np.random.default_rng(seed), problem.sample.columns
+    evidence, constraints = landscape.evidence, problem.constraints
+
+    def share(part: float) -> float:
+        return time.time() + part * (deadline - time.time())
+
+    walkers = []
+    for graph in graphs:
+        if not walkers or time.time() < deadline:
+            walkers.append(Walker(landscape, best_extension(evidence, graph.adjacency()), rng, share(0.12)))
+            walkers[-1].improve(2 * size)
+    best = max((walker.dag() for walker in walkers), key=lambda dag: evidence.by_variable(dag).sum())
+    disputed = _disputed(landscape, best, rng, share(0.15)) if constraints.restricts else ()
+    draws = []
+    for chain in range(_CHAINS):
+        walker = Walker(landscape, best, rng, share(0.85 / (_CHAINS - chain + 0.2)))
+        drawn = list(itertools.islice(posterior_draws(walker), _DRAWS))
+        draws += drawn[min(_BURN_IN, len(drawn) // 4) :]
+    parents = rows_as_sets(best.T)
+    identifiable = problem.sample.continuous & evidence.weights.identifying
+    agreed = consensus(draws or [parents], parents, constraints, identifiable, deadline)
+    return Estimate(problem.graph(agreed.pdag, "cpdag"), agreed.arrows if draws else None, len(draws), disputed)
+
+
+def _disputed(landscape: Landscape, best: np.ndarray, rng: np.random.Generator, deadline: float) -> tuple[tuple[int, int, str], ...]:
+    """Where the best graph without the knowledge is clearly better and cannot be made to obey it."""
+    evidence, constraints = landscape.evidence, landscape.constraints
+    walker = Walker(Landscape(evidence, Constraints.none(landscape.size)), best, rng, deadline)
+    walker.improve(2 * landscape.size)
+    free = walker.dag()
+    if evidence.by_variable(free).sum() - evidence.by_variable(best).sum() < _DISAGREEMENT:
+        return ()
+    pdag = cpdag(free)
+    allowed = pdag & ~constraints.forbidden
+    return (
+        *((a, b, "forbidden") for a, b in np.argwhere(free & ~allowed & ~allowed.T).tolist()),
+        *((a, b, "required") for a, b in np.argwhere(constraints.required & ~(free | free.T)).tolist()),
+    )

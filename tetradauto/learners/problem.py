@@ -1,0 +1,56 @@
+"""What a learner is given."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from tetradauto.data.sample import Sample
+from tetradauto.graph.model import Graph, GraphKind
+from tetradauto.knowledge.constraints import Constraints
+
+if TYPE_CHECKING:
+    from tetradauto.evidence.model import Weights
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What a quick first search learned. It fixes the evidence score for every trial."""
+
+    weights: "Weights"
+    dag: np.ndarray
+    scored: Sample | None = None
+    """The table that the evidence is computed on, where that is not the learners' own."""
+    joint: tuple[np.ndarray, np.ndarray, np.ndarray] | None = None
+    """Parent sets that matter only jointly."""
+    completed: Sample | None = None
+    """The learners' table with its blanks drawn, where it had any."""
+    transformed: tuple[int, ...] = ()
+
+
+@dataclass(eq=False)
+class Problem:
+    sample: Sample
+    constraints: Constraints
+    survey: Survey | None = None
+    device: str = "cpu"
+    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def nodes(self) -> list[str]:
+        return [f"V{j}" for j in range(self.sample.columns)]
+
+    def adopt(self, survey: Survey) -> None:
+        self.survey, self.sample = survey, survey.completed or self.sample
+
+    def graph(self, adjacency: np.ndarray, kind: GraphKind) -> Graph:
+        return Graph.from_adjacency(self.nodes, adjacency, kind)
+
+    def memo(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Keeps something costly for as long as the worker holds this problem."""
+        if key not in self._memo:
+            self._memo[key] = make()
+        return self._memo[key]

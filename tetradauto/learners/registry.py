@@ -1,0 +1,32 @@
+"""Every algorithm, by name."""
+
+from tetradauto.data.sample import Sample
+from tetradauto.errors import InputError, suggestion
+from tetradauto.learners.order.records import ORDER
+from tetradauto.learners.records import Algorithm, Configuration, parse_words, words
+from tetradauto.learners.tetrad.records import ALGORITHMS as TETRAD
+
+ALGORITHMS: dict[str, Algorithm] = {algorithm.name: algorithm for algorithm in (ORDER, *TETRAD)}
+
+
+def algorithm_named(name: str) -> Algorithm:
+    algorithm = ALGORITHMS.get(name.strip().lower().replace("_", "-"))
+    if algorithm is None:
+        raise InputError(f"There is no algorithm '{name}'. {suggestion(name, ALGORITHMS)}")
+    if not algorithm.installed:
+        extra = "r" if algorithm.backend == "bnlearn" else "neural"
+        raise InputError(f"{algorithm.name} needs the extra '{extra}'. Install tetradauto as: pip install \".[{extra}]\"")
+    return algorithm
+
+
+def parse_configuration(text: str, sample: Sample) -> Configuration:
+    """From words such as "boss penaltyDiscount=2"."""
+    name, *settings = text.split() or [""]
+    return algorithm_named(name).configure(parse_words(settings), sample)
+
+
+def brief(configuration: Configuration) -> str:
+    """Without the settings that are at their defaults."""
+    defaults = ALGORITHMS[configuration.algorithm].defaults(configuration)
+    changed = {name: value for name, value in configuration.items if defaults.get(name) != value}
+    return f"{configuration.algorithm} {words(changed)}".strip()

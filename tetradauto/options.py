@@ -1,0 +1,30 @@
+"""Checks for the options that are not about columns."""
+
+import math
+import numbers
+import re
+
+from tetradauto.errors import InputError
+
+Duration = float | str
+
+_UNITS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
+
+
+def seconds(value: Duration, option: str) -> float:
+    match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)\s*([a-z]*)", str(value).strip().lower())
+    if not match or match[2] not in _UNITS or not 0 < float(match[1]) < math.inf:
+        raise InputError(f"{option} cannot be '{value}'. Give a time above zero, such as 30s, 5m or 1h.")
+    return float(match[1]) * _UNITS[match[2]]
+
+
+def whole(value: object, option: str, low: int, high: int = 2**31 - 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not low <= float(value) <= high or value % 1:
+        raise InputError(f"{option} cannot be {value!r}. Give a whole number from {low} to {high:,}.")
+    return int(float(value))
+
+
+def items(value: str | list[str] | tuple[str, ...] | None) -> list[str]:
+    """Text is a list with commas."""
+    texts = [value] if isinstance(value, str) else value or []
+    return [part.strip() for text in texts for part in text.split(",") if part.strip()]

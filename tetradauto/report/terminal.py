@@ -1,0 +1,111 @@
+"""Results as plain text."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tetradauto.errors import listing
+from tetradauto.learners.registry import brief
+
+if TYPE_CHECKING:
+    from tetradauto.comparison import Comparison
+    from tetradauto.result import Result
+
+MARKS = {
+    "-->": "A --> B: A is a direct cause of B",
+    "---": "A --- B: one causes the other, but the data cannot tell which",
+}
+_MOST_EDGES = 150
+_RUNNERS_UP = 4
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A name cannot move the cursor or recolour the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def aligned(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _wrapped(text: str, first: str = "  ") -> str:
+    return textwrap.fill(text, 110, initial_indent=first, subsequent_indent="    ", break_on_hyphens=False)
+
+
+def summary(result: "Result") -> str:
+    sections = [_columns(result), _graph(result), _search(result)]
+    if result.notes:
+        sections.append(["Notes", *(_wrapped(note, "  - ") for note in result.notes)])
+    return printable("\n\n".join("\n".join(lines) for lines in sections))
+
+
+def _columns(result: "Result") -> list[str]:
+    lines = [f"Table: {result.rows:,} rows, {len(result.columns)} columns"]
+    used = [column for column in result.columns if not column.set_aside]
+    for kind in ("continuous", "ordinal", "categorical"):
+        if names := [c.name + (f" ({len(c.labels)})" if c.labels else "") for c in used if c.type == kind]:
+            lines.append(_wrapped(f"{kind}: {listing(names, 40)}"))
+    lines += [_wrapped(f"set aside: {column.name} {column.set_aside}") for column in result.columns if column.set_aside]
+    return [*lines, "  To change a type, name the column in the option categorical, continuous or exclude."]
+
+
+def _graph(result: "Result") -> list[str]:
+    lines = [f"Graph: {len(result.edges)} edge(s)"]
+    weighed = any(edge.presence is not None for edge in result.edges)
+    rows = [["", "", "", "present", "this way", ""]] if weighed else []
+    for edge in result.edges[:_MOST_EDGES]:
+        figures = ["" if figure is None else f"{figure:.2f}" for figure in (edge.presence, edge.direction)]
+        rows.append([edge.source, edge.edge, edge.target, *figures, "assumed" if edge.assumed else ""])
+    lines += aligned(rows)
+    if len(result.edges) > _MOST_EDGES:
+        lines.append(f"  and {len(result.edges) - _MOST_EDGES} more, in edges.csv and the edge table")
+    return lines + [f"  {meaning}." for mark, meaning in MARKS.items() if any(e.edge == mark for e in result.edges)]
+
+
+def _search(result: "Result") -> list[str]:
+    winner = result.winner
+    if winner.loss is None:
+        return [f"Fit: {brief(winner.configuration)}, in {winner.seconds:.2f} s"]
+    counts = Counter(trial.status for trial in result.trials if trial.status != "ok")
+    mishaps = f" ({listing(f'{count} {status}' for status, count in counts.items())})" if counts else ""
+    others = [trial for trial in result.ranking if trial.algorithm != winner.algorithm][:_RUNNERS_UP]
+    shown = [("winner", winner), *(("runner-up", trial) for trial in others)]
+    if result.best_tetrad:
+        shown.append(("best in Tetrad", result.best_tetrad))
+    losses = sorted(trial.loss for trial in result.trials if trial.status == "ok" and trial.loss is not None)
+    for trial in (trial for trial in result.trials if trial.origin == "user"):
+        place = f"rank {losses.index(trial.loss) + 1}" if trial.loss in losses else trial.status
+        shown.append((f"yours, {place}", trial))
+    rows = [["", f"{dict(result.options)['loss']} loss", "configuration"]]
+    rows += [[label, "" if trial.loss is None else f"{trial.loss:.6g}", brief(trial.configuration)] for label, trial in shown]
+    lines = [f"Search: {len(result.trials)} trial(s){mishaps} in {result.seconds:.1f} s; it ended because {result.stop_reason}"]
+    scale = "standardised and " if dict(result.options)["standardised"] else ""
+    lines += [*aligned(rows), _wrapped(f"The learners saw the columns {scale}in this order: {listing(result.variable_order, 20)}.")]
+    return [*lines, "  The graph is refined from the best trials."] if result.refined else lines
+
+
+def comparison_summary(comparison: "Comparison") -> str:
+    m = comparison.metrics
+    rows = [
+        ["SHD between equivalence classes", str(m.shd)],
+        ["normalised SHD", f"{m.normalised_shd:.3f}"],
+        ["causal accuracy", f"{m.causal_accuracy:.3f}"],
+        ["false positives", f"{m.false_positives:.3f}"],
+        ["false negatives", f"{m.false_negatives:.3f}"],
+        ["SHD between the graphs as given", str(m.dag_shd)],
+        ["false discovery rate", f"{m.fdr:.3f}"],
+        ["true positive rate", f"{m.tpr:.3f}"],
+    ]
+    groups = {
+        "Agreed": comparison.agreed,
+        "Reversed (as found)": comparison.reversed,
+        "Marked differently (as found)": comparison.other_marks,
+        "Missing": comparison.missing,
+        "New": comparison.new,
+    }
+    lines = [_wrapped(f"{title}, {len(edges)}: {listing(edges, 40)}", "") for title, edges in groups.items() if edges]
+    return printable("\n".join([*aligned(rows, ""), "", *lines]).rstrip())

@@ -1,0 +1,127 @@
+"""The run folder. It holds only text, so loading a run executes nothing from it."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from tetradauto.data.columns import Column
+from tetradauto.errors import InputError
+from tetradauto.files import FilePath, read_text, write_text
+from tetradauto.graph.edge_list import to_csv
+from tetradauto.graph.model import SYMBOLS, Edge, Graph
+from tetradauto.graph.tetrad_text import to_text
+from tetradauto.learners.records import Configuration
+from tetradauto.names import tetrad_aliases
+from tetradauto.result import EdgeReport, PairProbability, Result
+from tetradauto.tuning.trials import Trial
+
+FORMAT = 1
+FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def write(self, result: Result) -> None:
+        for name, table in (("edges.csv", result.edge_table()), ("trials.csv", result.trial_table())):
+            cells = table.astype(object).where(table.notna(), None)
+            write_text(self.path / name, to_csv(list(table), cells.itertuples(index=False)))
+        write_text(self.path / "graph.txt", to_text(result.graph))
+        # Last, since it marks the run as finished.
+        write_text(self.path / "run.json", json.dumps(to_plain(result), indent=1, ensure_ascii=False) + "\n")
+
+
+@contextlib.contextmanager
+def claim(folder: FilePath, *, overwrite: bool) -> Iterator[RunFolder]:
+    """Holds the folder for one run. An earlier run stays whole until the new one is written."""
+    path = Path(folder)
+    lock = filelock.FileLock(path / ".lock", timeout=0)
+    made = not path.exists()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"Another run is using {path}. Wait for it, or choose another folder.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write to the folder {path}: {error.strerror}. Choose another.") from None
+    try:
+        if not overwrite and (taken := [name for name in FILES if (path / name).exists()]):
+            raise InputError(
+                f"{path} already holds {taken[0]}. Choose another folder, or replace that run "
+                "with --overwrite (overwrite=True in Python)."
+            )
+        yield RunFolder(path)
+    finally:
+        with contextlib.suppress(OSError):
+            (path / ".lock").unlink()
+        lock.release()
+        if made and not any(path.iterdir()):
+            path.rmdir()
+
+
+def plain_trial(trial: Trial) -> dict[str, Any]:
+    plain = asdict(trial)
+    del plain["configuration"]
+    return plain | {"algorithm": trial.algorithm, "settings": trial.configuration.settings}
+
+
+def trial_from_plain(plain: dict[str, Any]) -> Trial:
+    rest = {name: value for name, value in plain.items() if name not in ("algorithm", "settings")}
+    return Trial(configuration=Configuration(plain["algorithm"], tuple(plain["settings"].items())), **rest)
+
+
+def to_plain(result: Result) -> dict[str, Any]:
+    return {"format": FORMAT} | {field.name: getattr(result, field.name) for field in fields(result)} | {
+        "graph": {"nodes": result.graph.nodes, "kind": result.graph.kind},
+        "edges": [edge._asdict() for edge in result.edges],
+        "probabilities": [pair._asdict() for pair in result.probabilities],
+        "winner": result.winner.number,
+        "trials": [plain_trial(trial) for trial in result.trials],
+        "columns": [asdict(column) for column in result.columns],
+        "options": dict(result.options),
+        "versions": dict(result.versions),
+        "aliases": tetrad_aliases(result.graph.nodes),
+    }
+
+
+def frozen(value: Any) -> Any:
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def from_plain(plain: dict[str, Any]) -> Result:
+    edges = tuple(EdgeReport(**edge) for edge in plain["edges"])
+    trials = tuple(map(trial_from_plain, plain["trials"]))
+    drawn = (Edge(edge.source, edge.target, *SYMBOLS[edge.edge]) for edge in edges)
+    values = {field.name: frozen(plain[field.name]) for field in fields(Result)} | {
+        "graph": Graph.of(plain["graph"]["nodes"], drawn, plain["graph"]["kind"]),
+        "edges": edges,
+        "probabilities": tuple(PairProbability(**pair) for pair in plain["probabilities"]),
+        "winner": trials[plain["winner"] - 1],
+        "trials": trials,
+        "columns": tuple(Column(**{name: frozen(value) for name, value in column.items()}) for column in plain["columns"]),
+        "options": frozen(list(plain["options"].items())),
+        "versions": tuple(plain["versions"].items()),
+    }
+    return Result(**values)
+
+
+def load_run(folder: FilePath) -> Result:
+    """The result that a run folder holds."""
+    file = Path(folder) / "run.json"
+    if not file.exists():
+        raise InputError(f"{folder} holds no finished run, as it has no run.json.")
+    try:
+        plain = json.loads(read_text(file))
+        if plain["format"] > FORMAT:
+            raise InputError(f"{file} was written by a newer tetradauto. Upgrade to read it.")
+        return from_plain(plain)
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{file} is damaged ({type(error).__name__}: {error}). Run the search again.") from None

@@ -1,0 +1,120 @@
+"""SMAC, by ask and tell, over one conditional space that is derived from the algorithm records."""
+
+import logging
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import ConfigSpace as cs
+from smac import AlgorithmConfigurationFacade, Scenario
+from smac.acquisition.maximizer import LocalAndSortedRandomSearch, RandomSearch
+from smac.initial_design import RandomInitialDesign
+from smac.main.config_selector import ConfigSelector
+from smac.main.exceptions import ConfigurationSpaceExhaustedException
+from smac.runhistory import TrialInfo, TrialValue
+
+from tetradauto.data.sample import Sample
+from tetradauto.learners.records import Configuration, Parameter
+from tetradauto.tuning.space import Space
+
+BATCH = 8
+"""SMAC refits its model once for this many proposals, since a refit costs more than most trials."""
+_TRIES = 200
+
+logging.getLogger("smac").addHandler(logging.NullHandler())
+
+
+def configuration_space(space: Space, seed: int) -> cs.ConfigurationSpace:
+    """Names are paths, such as boss/bdeu-score/priorEquivalentSampleSize."""
+    result = cs.ConfigurationSpace(seed=seed)
+    root = cs.Categorical("algorithm", [algorithm.name for algorithm in space.algorithms])
+    result.add(root)
+
+    def add(parameters: tuple[Parameter, ...], path: str, parent: Any, value: str) -> None:
+        for parameter in parameters:
+            if (dimension := _dimension(f"{path}/{parameter.name}", parameter, space.sample)) is not None:
+                result.add(dimension, cs.EqualsCondition(dimension, parent, value))
+                for option in parameter.tuned_options(space.sample):
+                    add(option.parameters, f"{path}/{option.name}", dimension, option.name)
+
+    for algorithm in space.algorithms:
+        add(algorithm.parameters, algorithm.name, root, algorithm.name)
+    return result
+
+
+def _dimension(name: str, parameter: Parameter, sample: Sample) -> Any:
+    if parameter.options:
+        return cs.Categorical(name, [option.name for option in parameter.tuned_options(sample)])
+    if not parameter.tuned:
+        return None
+    if isinstance(parameter.default, bool):
+        return cs.Categorical(name, list(parameter.tuned))
+    return (cs.Integer if isinstance(parameter.default, int) else cs.Float)(name, parameter.tuned, log=parameter.log)
+
+
+class Proposer:
+    def __init__(self, space: Space, seed: int, random: bool = False) -> None:
+        self._space, self._random = space, random
+        self._algorithms = {algorithm.name: algorithm for algorithm in space.algorithms}
+        self._dimensions = configuration_space(space, seed)
+        self._asked: dict[Configuration, TrialInfo] = {}
+        self._costs: dict[Configuration, float] = {}
+        self._seed = seed
+        # SMAC writes its scenario at once, and nothing more unless asked.
+        with tempfile.TemporaryDirectory() as folder:
+            scenario = Scenario(self._dimensions, output_directory=Path(folder), deterministic=True, n_trials=10**9, seed=seed)
+            self._smac = AlgorithmConfigurationFacade(
+                scenario,
+                None,
+                initial_design=RandomInitialDesign(scenario, n_configs=0),
+                acquisition_maximizer=RandomSearch(self._dimensions, challengers=300, seed=seed),
+                intensifier=AlgorithmConfigurationFacade.get_intensifier(scenario, max_config_calls=1),
+                random_design=AlgorithmConfigurationFacade.get_random_design(scenario, probability=0.3),
+                config_selector=ConfigSelector(scenario, retrain_after=BATCH),
+                logging_level=False,
+                overwrite=True,
+            )
+
+    def ask(self, seen: set[Configuration]) -> Configuration | None:
+        """One that is not in `seen`, or None once the space is used up."""
+        for _ in range(0 if self._random else BATCH):
+            try:
+                info = self._smac.ask()
+            except (ConfigurationSpaceExhaustedException, StopIteration):
+                self._random = True
+                break
+            if (configuration := self._decode(info.config)) not in seen:
+                self._asked[configuration] = info
+                return configuration
+            if configuration in self._costs:
+                self._smac.tell(info, TrialValue(self._costs[configuration]), save=False)
+        drawn = (self._decode(self._dimensions.sample_configuration()) for _ in range(_TRIES))
+        return next((each for each in drawn if each not in seen), None)
+
+    def tell(self, configuration: Configuration, cost: float) -> None:
+        self._costs[configuration] = cost
+        info = self._asked.pop(configuration, None) or self._encode(configuration)
+        if info and not self._random:
+            self._smac.tell(info, TrialValue(cost), save=False)
+
+    def _decode(self, point: cs.Configuration) -> Configuration:
+        algorithm = self._algorithms[str(point["algorithm"])]
+        # Three digits keep a configuration readable, and exactly repeatable from its text.
+        settings = {
+            name.rpartition("/")[2]: float(f"{value:.3g}") if isinstance(value, float) else value
+            for name, value in dict(point).items()
+            if name != "algorithm"
+        }
+        return algorithm.configure(settings, self._space.sample)
+
+    def _encode(self, configuration: Configuration) -> TrialInfo | None:
+        """None for a configuration outside the space, such as a user's own."""
+        settings = configuration.settings
+        paths = [configuration.algorithm, *(f"{configuration.algorithm}/{value}" for value in settings.values())]
+        names = {f"{path}/{name}": value for path in paths for name, value in settings.items()}
+        values = {name: value for name, value in names.items() if name in self._dimensions}
+        try:
+            point = cs.Configuration(self._dimensions, {"algorithm": configuration.algorithm, **values})
+        except ValueError:
+            return None
+        return TrialInfo(point, seed=self._seed)

@@ -1,0 +1,66 @@
+"""The worker's side: it holds one problem, and runs jobs on it."""
+
+import importlib
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import psutil
+
+if TYPE_CHECKING:
+    from tetradauto.learners.problem import Problem, Survey
+
+
+@dataclass
+class _Held:
+    key: str = ""
+    problem: "Problem | None" = None
+
+
+_held = _Held()
+
+
+def start(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
+
+
+def _follow(parent: int) -> None:
+    """A parent that is killed outright cannot end its workers."""
+    first = os.getppid()
+    while os.getppid() == first and psutil.pid_exists(parent):
+        time.sleep(0.3)
+    os._exit(1)
+
+
+def resolve(name: str) -> Callable[..., Any]:
+    """Functions travel as module:name, so that the parent need not import Numba, JPype or torch."""
+    module, function = name.split(":")
+    return getattr(importlib.import_module(module), function)
+
+
+def prepare(warm_ups: tuple[str, ...]) -> tuple[str, bool]:
+    """Does what no trial should be timed for. Returns which problem is held, and whether with its survey."""
+    for name in warm_ups:
+        resolve(name)()
+    return _held.key, bool(_held.problem and _held.problem.survey)
+
+
+def hold(key: str, problem: "Problem | None") -> None:
+    _held.key, _held.problem = key, problem
+
+
+def adopt(survey: "Survey") -> None:
+    assert _held.problem
+    _held.problem.adopt(survey)
+
+
+def call(function: str, *arguments: Any) -> Any:
+    return resolve(function)(_held.problem, *arguments)

@@ -1,0 +1,75 @@
+"""Which algorithms a search may choose from, and within what ranges."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tetradauto.data.sample import Sample
+from tetradauto.errors import InputError, listing
+from tetradauto.learners.records import Algorithm, Configuration, Parameter, parse_words
+from tetradauto.learners.registry import ALGORITHMS, algorithm_named
+
+
+@dataclass(frozen=True)
+class Space:
+    algorithms: tuple[Algorithm, ...]
+    sample: Sample
+    starts: tuple[Configuration, ...]
+    notes: tuple[str, ...] = ()
+
+
+def narrowed(algorithm: Algorithm, changes: Mapping[str, Any]) -> Algorithm:
+    """A tuple is a parameter's new range or its options to try. Anything else fixes it."""
+
+    def change(parameter: Parameter) -> Parameter:
+        wanted = changes.get(parameter.name)
+        options = tuple(replace(option, parameters=tuple(map(change, option.parameters))) for option in parameter.options)
+        if wanted is None:
+            return replace(parameter, options=options)
+        if options:
+            names = wanted if isinstance(wanted, tuple) else (wanted,)
+            options = tuple(replace(option, tuned_for=option.kinds if option.name in names else ()) for option in options)
+            return replace(parameter, options=options)
+        if isinstance(wanted, tuple):
+            return replace(parameter, tuned=wanted, log=False)
+        return replace(parameter, default=wanted, tuned=())
+
+    return replace(algorithm, parameters=tuple(map(change, algorithm.parameters)))
+
+
+def _starts(algorithm: Algorithm, sample: Sample) -> list[Configuration]:
+    return [algorithm.configure(start, sample) for start in algorithm.starts.get(sample.kind, ())]
+
+
+def default_space(sample: Sample, seconds: float) -> Space:
+    """Every algorithm that suits the data, is sound, is installed, and should end well within a trial's limit."""
+    fitting = [each for each in ALGORITHMS.values() if sample.kind in each.kinds and not each.caveat]
+    missing = [each.name for each in fitting if not each.installed]
+    slow = [
+        each.name
+        for each in fitting
+        if each.installed and each.name != "order" and each.seconds(sample.rows, sample.columns) > seconds / 3
+    ]
+    chosen = tuple(each for each in fitting if each.name not in missing + slow)
+    notes = (
+        *([f"Left out, as the extra 'neural' is not installed: {listing(missing)}."] if missing else []),
+        *([f"Left out, as too slow for this budget: {listing(slow, 30)}."] if slow else []),
+    )
+    return Space(chosen, sample, tuple(start for each in chosen for start in _starts(each, sample)), notes)
+
+
+def named_space(entries: Iterable[str], sample: Sample) -> Space:
+    """Each entry is a name, and may fix settings: "boss score=bdeu-score"."""
+    algorithms: dict[str, Algorithm] = {}
+    firsts, others = [], []
+    for entry in entries:
+        name, *settings = entry.split() or [""]
+        algorithm, given = algorithm_named(name), parse_words(settings)
+        if algorithm.name in algorithms:
+            raise InputError(f"algorithms names {algorithm.name} twice. Name it once, and give further settings to also.")
+        first = algorithm.configure(given, sample)
+        fixed = {key: value for key, value in first.items if key.lower() in map(str.lower, given)}
+        algorithms[algorithm.name] = narrowed(algorithm, fixed)
+        firsts.append(first)
+        others += [] if fixed else _starts(algorithm, sample)
+    return Space(tuple(algorithms.values()), sample, tuple(dict.fromkeys(firsts + others)))

@@ -1,0 +1,193 @@
+"""Warm worker processes that can be killed. Foreign code can exit, hang or crash, so it runs nowhere else."""
+
+import concurrent.futures as futures
+import contextlib
+import math
+import os
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+
+import loky
+
+from tetradauto.errors import TetradautoError
+from tetradauto.resources import WORKER_MEMORY_VARIABLE, worker_memory
+from tetradauto.tuning import resident
+
+if TYPE_CHECKING:
+    from tetradauto.learners.problem import Problem
+
+_IDLE_SECONDS = 600
+_SOFT_SHARE = 0.85
+"""A job that can stop early is asked to, at this share of its limit."""
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # A JVM and the score caches grow on purpose.
+}
+
+
+class Job(NamedTuple):
+    function: str
+    """module:name. It is called with the problem, the arguments, and the time by which it should stop."""
+    arguments: tuple[Any, ...] = ()
+    limit: float = math.inf
+    """Seconds, counted once the worker is ready."""
+    deadline: float = math.inf
+    warm_ups: tuple[str, ...] = ()
+    soft_limit: float = math.inf
+    """Seconds after which it is asked to stop, if that is sooner than usual."""
+
+
+class Outcome(NamedTuple):
+    status: Literal["ok", "failed", "timeout", "stopped"]
+    value: Any = None
+    reason: str = ""
+    seconds: float = 0.0
+
+
+@dataclass
+class Shipment:
+    problem: "Problem"
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+class Worker:
+    """One process. It is replaced when it dies or is killed."""
+
+    def __init__(self, memory: int) -> None:
+        self._memory = memory
+        self._executor: Any = None
+        self._lock = threading.Lock()
+
+    @property
+    def warm(self) -> bool:
+        return self._executor is not None
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> futures.Future[Any]:
+        with self._lock:
+            if self._executor is None:
+                environment = _ENVIRONMENT | {WORKER_MEMORY_VARIABLE: str(self._memory)}
+                self._executor = loky.ProcessPoolExecutor(
+                    1, timeout=_IDLE_SECONDS, initializer=resident.start, initargs=(os.getpid(),), env=environment
+                )
+            return self._executor.submit(function, *arguments)
+
+    def kill(self) -> None:
+        with self._lock:
+            executor, self._executor = self._executor, None
+        if executor:
+            executor.shutdown(kill_workers=True)
+
+    def forget(self) -> None:
+        if self.warm:
+            with contextlib.suppress(loky.BrokenProcessPool):
+                self.submit(resident.hold, "", None)
+
+    def run(self, shipment: Shipment, job: Job, stop: threading.Event) -> Outcome:
+        begun = time.time()
+
+        def wait(deadline: float, function: Callable[..., Any], *arguments: Any) -> Any:
+            if stop.is_set():
+                raise futures.CancelledError
+            future = self.submit(function, *arguments)
+            while not futures.wait([future], min(0.05, max(0, deadline - time.time()))).done:
+                if stop.is_set() or time.time() >= deadline:
+                    self.kill()
+                    raise futures.CancelledError
+            return future.result()
+
+        try:
+            try:
+                key, surveyed = wait(job.deadline, resident.prepare, job.warm_ups)
+            except loky.BrokenProcessPool:  # It died while idle, which is not this job's fault.
+                self.kill()
+                key, surveyed = wait(job.deadline, resident.prepare, job.warm_ups)
+            if key != shipment.key:
+                wait(job.deadline, resident.hold, shipment.key, shipment.problem)
+            elif shipment.problem.survey and not surveyed:
+                wait(job.deadline, resident.adopt, shipment.problem.survey)
+            begun = time.time()
+            limit = min(job.limit, job.deadline - begun)
+            soft_deadline = begun + min(job.soft_limit, _SOFT_SHARE * limit)
+            value = wait(begun + limit, resident.call, job.function, *job.arguments, soft_deadline)
+            return Outcome("ok", value, seconds=time.time() - begun)
+        except futures.CancelledError:
+            if stop.is_set() or time.time() >= job.deadline:
+                return Outcome("stopped", None, "the search ended first", time.time() - begun)
+            return Outcome("timeout", None, f"ran past its limit of {job.limit:g} s", time.time() - begun)
+        except loky.BrokenProcessPool:
+            self.kill()
+            return Outcome("failed", None, "its worker process died", time.time() - begun)
+        except (Exception, SystemExit) as error:
+            reason = str(error) if isinstance(error, TetradautoError) else f"{type(error).__name__}: {error}"
+            if "OutOfMemoryError" in reason:
+                self.kill()
+            return Outcome("failed", None, " ".join(reason.split())[:500], time.time() - begun)
+
+
+_idle: list[Worker] = []
+"""Workers stay warm between calls, the most recently used last."""
+_idle_lock = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+def take_worker(among: int) -> Worker:
+    with _idle_lock:
+        return _idle.pop() if _idle else Worker(worker_memory(among))
+
+
+def return_worker(worker: Worker) -> None:
+    with _idle_lock:
+        _idle.append(worker)
+
+
+class Pool:
+    """Runs jobs on one problem, a few at a time."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._threads = futures.ThreadPoolExecutor(size)
+        self._free = [take_worker(size) for _ in range(size)][::-1]
+        self._stop = threading.Event()
+        self._running: set[futures.Future[Outcome]] = set()
+        self._shipment: Shipment
+
+    def warm_up(self, *warm_ups: str) -> None:
+        """Starts the workers without waiting for them. The one that is used first gets the first warm-up."""
+        for place, worker in enumerate(reversed(self._free)):
+            with contextlib.suppress(loky.BrokenProcessPool):
+                worker.submit(resident.prepare, (warm_ups[min(place, len(warm_ups) - 1)],))
+
+    def load(self, problem: "Problem") -> None:
+        self._shipment = Shipment(problem)
+
+    def submit(self, job: Job) -> futures.Future[Outcome]:
+        future = self._threads.submit(self._run, job, self._stop)
+        self._running = {other for other in self._running if not other.done()} | {future}
+        return future
+
+    def _run(self, job: Job, stop: threading.Event) -> Outcome:
+        worker = self._free.pop()
+        outcome = worker.run(self._shipment, job, stop)
+        self._free.insert(len(self._free) if worker.warm else 0, worker)
+        return outcome
+
+    def stop(self) -> None:
+        """Ends every job that is running or waiting. The pool can be used again."""
+        self._stop.set()
+        futures.wait(self._running)
+        self._stop = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._threads.shutdown()
+        for worker in self._free:
+            worker.forget()
+            return_worker(worker)

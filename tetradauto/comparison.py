@@ -54,7 +54,9 @@ def compare(graph: GraphSource, truth: GraphSource) -> Comparison:
     reference = _named_like(reference, found)
     found = _named_like(found, reference)
     if found.edges and reference.edges and not set(found.nodes) & set(reference.nodes):
-        raise InputError(f"The graphs share no variable: one has {listing(found.nodes, 4)}, the other {listing(reference.nodes, 4)}.")
+        raise InputError(
+            f"The graphs share no variable: one has {listing(found.nodes, 4)}, the other {listing(reference.nodes, 4)}."
+        )
     theirs = {frozenset(edge[:2]): edge for edge in reference.edges}
     groups: dict[str, list[Edge]] = {"agreed": [], "reversed": [], "other_marks": [], "new": []}
     for edge in found.edges:
@@ -64,7 +66,11 @@ def compare(graph: GraphSource, truth: GraphSource) -> Comparison:
         else:
             one_way = {edge.symbol, other.symbol} <= {"-->", "o->"}
             groups["reversed" if one_way and edge.source == other.target else "other_marks"].append(edge)
-    return Comparison(metrics(found, reference), missing=tuple(theirs.values()), **{name: tuple(edges) for name, edges in groups.items()})
+    return Comparison(
+        metrics(found, reference),
+        missing=tuple(theirs.values()),
+        **{name: tuple(edges) for name, edges in groups.items()},
+    )
 
 
 def _named_like(graph: Graph, model: Graph) -> Graph:

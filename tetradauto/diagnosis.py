@@ -41,7 +41,10 @@ def doctor(*, progress: bool = False) -> list[Check]:
     sample = Sample(np.random.default_rng(0).normal(size=(3, 50)), ("continuous",) * 3)
     with Pool(1) as pool, progress_display(progress) as display:
         pool.load(Problem(sample, Constraints.none(3)))
-        for part, name, version in (("Tetrad", "boss", found["tetrad"]), ("Order search", "order", f"Numba {found.get('numba')}")):
+        for part, name, version in (
+            ("Tetrad", "boss", found["tetrad"]),
+            ("Order search", "order", f"Numba {found.get('numba')}"),
+        ):
             try:
                 if name == "order":
                     compile_in(pool, display)
@@ -54,7 +57,13 @@ def doctor(*, progress: bool = False) -> list[Check]:
         ("gCastle and KCRL", ("castle", "torch"), "absent", 'pip install ".[neural]", in the project\'s folder'),
     ):
         if all(map(importlib.util.find_spec, modules)):
-            checks.append(Check(part, "ok", ", ".join(f"{name} {found[name]}" for name in found if name.removeprefix("g") in modules)))
+            checks.append(
+                Check(
+                    part,
+                    "ok",
+                    ", ".join(f"{name} {found[name]}" for name in found if name.removeprefix("g") in modules),
+                )
+            )
         else:
             checks.append(Check(part, status, f"To add: {fix}"))
     return checks

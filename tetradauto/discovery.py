@@ -129,13 +129,21 @@ def discover(
 def _refined(pool: Pool, study: Study, judge: Loss, deadline: float) -> Estimate | None:
     graphs = [graph for graph, _ in judge.leaders()]
     seconds = max(0.3, deadline - time.time())
-    job = Job("tetradauto.inference.refinement:refine", (graphs, study.seed), math.inf, deadline + _GRACE, (COMPILE,), seconds)
+    job = Job(
+        "tetradauto.inference.refinement:refine", (graphs, study.seed), math.inf, deadline + _GRACE, (COMPILE,), seconds
+    )
     try:
         outcome = pool.submit(job).result()
     except KeyboardInterrupt:
         outcome = None
     if outcome and outcome.status == "ok":
         return outcome.value
-    why = "was interrupted" if outcome is None else f"failed ({outcome.reason})" if outcome.status == "failed" else "ran out of time"
+    why = (
+        "was interrupted"
+        if outcome is None
+        else f"failed ({outcome.reason})"
+        if outcome.status == "failed"
+        else "ran out of time"
+    )
     study.notes.append(f"Weighing the edges {why}, so this is the winner's own graph, without probabilities.")
     return None

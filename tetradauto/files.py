@@ -34,4 +34,6 @@ def write_text(path: FilePath, text: str) -> None:
         draft.replace(path)
     except OSError as error:
         draft.unlink(missing_ok=True)
-        raise TetradautoError(f"Cannot write {path}: {error.strerror}. Free some space or choose another place.") from None
+        raise TetradautoError(
+            f"Cannot write {path}: {error.strerror}. Free some space or choose another place."
+        ) from None

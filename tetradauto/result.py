@@ -73,8 +73,22 @@ class Result:
         return table.astype({"presence": float, "direction": float, "assumed": bool})
 
     def trial_table(self) -> pd.DataFrame:
-        rows = [asdict(trial) | {"algorithm": trial.algorithm, "parameters": words(trial.configuration.settings)} for trial in self.trials]
-        names = ["number", "algorithm", "parameters", "loss", "seconds", "status", "reason", "origin", "edges", "finished"]
+        rows = [
+            asdict(trial) | {"algorithm": trial.algorithm, "parameters": words(trial.configuration.settings)}
+            for trial in self.trials
+        ]
+        names = [
+            "number",
+            "algorithm",
+            "parameters",
+            "loss",
+            "seconds",
+            "status",
+            "reason",
+            "origin",
+            "edges",
+            "finished",
+        ]
         return pd.DataFrame(rows, columns=names).astype({"loss": float, "edges": "Int64"})
 
     def save(self, folder: FilePath, *, overwrite: bool = False) -> None:

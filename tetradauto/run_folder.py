@@ -77,17 +77,21 @@ def trial_from_plain(plain: dict[str, Any]) -> Trial:
 
 
 def to_plain(result: Result) -> dict[str, Any]:
-    return {"format": FORMAT} | {field.name: getattr(result, field.name) for field in fields(result)} | {
-        "graph": {"nodes": result.graph.nodes, "kind": result.graph.kind},
-        "edges": [edge._asdict() for edge in result.edges],
-        "probabilities": [pair._asdict() for pair in result.probabilities],
-        "winner": result.winner.number,
-        "trials": [plain_trial(trial) for trial in result.trials],
-        "columns": [asdict(column) for column in result.columns],
-        "options": dict(result.options),
-        "versions": dict(result.versions),
-        "aliases": tetrad_aliases(result.graph.nodes),
-    }
+    return (
+        {"format": FORMAT}
+        | {field.name: getattr(result, field.name) for field in fields(result)}
+        | {
+            "graph": {"nodes": result.graph.nodes, "kind": result.graph.kind},
+            "edges": [edge._asdict() for edge in result.edges],
+            "probabilities": [pair._asdict() for pair in result.probabilities],
+            "winner": result.winner.number,
+            "trials": [plain_trial(trial) for trial in result.trials],
+            "columns": [asdict(column) for column in result.columns],
+            "options": dict(result.options),
+            "versions": dict(result.versions),
+            "aliases": tetrad_aliases(result.graph.nodes),
+        }
+    )
 
 
 def frozen(value: Any) -> Any:
@@ -98,13 +102,15 @@ def from_plain(plain: dict[str, Any]) -> Result:
     edges = tuple(EdgeReport(**edge) for edge in plain["edges"])
     trials = tuple(map(trial_from_plain, plain["trials"]))
     drawn = (Edge(edge.source, edge.target, *SYMBOLS[edge.edge]) for edge in edges)
-    values = {field.name: frozen(plain[field.name]) for field in fields(Result)} | {
+    values: dict[str, Any] = {field.name: frozen(plain[field.name]) for field in fields(Result)} | {
         "graph": Graph.of(plain["graph"]["nodes"], drawn, plain["graph"]["kind"]),
         "edges": edges,
         "probabilities": tuple(PairProbability(**pair) for pair in plain["probabilities"]),
         "winner": trials[plain["winner"] - 1],
         "trials": trials,
-        "columns": tuple(Column(**{name: frozen(value) for name, value in column.items()}) for column in plain["columns"]),
+        "columns": tuple(
+            Column(**{name: frozen(value) for name, value in column.items()}) for column in plain["columns"]
+        ),
         "options": frozen(list(plain["options"].items())),
         "versions": tuple(plain["versions"].items()),
     }

@@ -11,13 +11,17 @@ from typer import Argument, Option
 import tetradauto
 
 Data = Annotated[Path, Argument(help="The table: delimited text, which may be gzipped.", show_default=False)]
-Knowledge = Annotated[list[Path] | None, Option(help="A Tetrad knowledge file, or a CSV of from,to,probability. May repeat.")]
+Knowledge = Annotated[
+    list[Path] | None, Option(help="A Tetrad knowledge file, or a CSV of from,to,probability. May repeat.")
+]
 Out = Annotated[Path | None, Option(help="The run's folder.  [default: a new one, named after the table]")]
 Seed = Annotated[int, Option(help="Fixes every random choice.")]
 Categorical = Annotated[list[str] | None, Option(metavar="A,B", help="Columns that hold categories.")]
 Continuous = Annotated[list[str] | None, Option(metavar="A,B", help="Columns that hold quantities.")]
 Exclude = Annotated[list[str] | None, Option(metavar="A,B", help="Columns to leave out.")]
-Na = Annotated[list[str] | None, Option(metavar="CODE", help="A code for a blank: 99, or age=99 for one column. May repeat.")]
+Na = Annotated[
+    list[str] | None, Option(metavar="CODE", help="A code for a blank: 99, or age=99 for one column. May repeat.")
+]
 TrialLimit = Annotated[str | None, Option(metavar="TIME", help="The time after which one fit is killed.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier run in the folder.")]
 
@@ -26,18 +30,24 @@ def discover(
     data: Data,
     knowledge: Knowledge = None,
     out: Out = None,
-    budget: Annotated[str | None, Option(metavar="TIME", help="Such as 30s or 1h.  [default: 60s, or none with --trials]")] = None,
+    budget: Annotated[
+        str | None, Option(metavar="TIME", help="Such as 30s or 1h.  [default: 60s, or none with --trials]")
+    ] = None,
     trials: Annotated[int | None, Option(help="Configurations to try. With it, a seed gives the same result.")] = None,
     seed: Seed = 0,
     workers: Annotated[int | None, Option(help="Processes.  [default: one for each core, up to 8]")] = None,
-    algorithms: Annotated[list[str] | None, Option(metavar="A,B", help='Choose among these. "boss numStarts=1" fixes a setting.')] = None,
+    algorithms: Annotated[
+        list[str] | None, Option(metavar="A,B", help='Choose among these. "boss numStarts=1" fixes a setting.')
+    ] = None,
     loss: Annotated[str | None, Option(help="What to choose by.  [default: evidence]")] = None,
     categorical: Categorical = None,
     continuous: Continuous = None,
     exclude: Exclude = None,
     na: Na = None,
     trial_limit: TrialLimit = None,
-    also: Annotated[list[str] | None, Option(help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.')] = None,
+    also: Annotated[
+        list[str] | None, Option(help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.')
+    ] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Choose an algorithm and its settings, and find the causal graph."""
@@ -47,7 +57,9 @@ def discover(
 def fit(
     data: Data,
     algorithm: Annotated[str, Option(help="See: tetradauto algorithms", show_default=False)],
-    set: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A setting, such as penaltyDiscount=2. May repeat.")] = None,
+    set: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="A setting, such as penaltyDiscount=2. May repeat.")
+    ] = None,
     knowledge: Knowledge = None,
     out: Out = None,
     seed: Seed = 0,

@@ -20,7 +20,9 @@ def compare(
 
 
 def simulate(
-    out: Annotated[Path, Option(help="The table's file. The graph goes beside it, in NAME.truth.csv.")] = Path("simulated.csv"),
+    out: Annotated[Path, Option(help="The table's file. The graph goes beside it, in NAME.truth.csv.")] = Path(
+        "simulated.csv"
+    ),
     nodes: Annotated[int, Option(help="Columns.")] = 10,
     rows: int = 1000,
     degree: Annotated[float, Option(help="The mean number of edges at a variable.")] = 2,
@@ -58,7 +60,9 @@ def algorithms(name: Annotated[str | None, Argument(help="Show this algorithm's 
 
     table = tetradauto.algorithms(name)
     if name is None:
-        remarks = table.caveat.map(lambda text: text and f"Only when named: {text}").where(table.installed, "Not installed.")
+        remarks = table.caveat.map(lambda text: text and f"Only when named: {text}").where(
+            table.installed, "Not installed."
+        )
         table = table[["name", "backend", "data", "graph"]].assign(description=table.title + ". " + remarks)
     print("\n".join(aligned([list(table), *table.to_numpy().tolist()], "")))
 

@@ -35,12 +35,15 @@ def interpret(
     series = dict(frame.items())
     texts = {name: _as_text(cells, blanks[name]) for name, cells in series.items() if _is_text(cells)}
     values = np.full((len(series), len(frame)), np.nan)
-    for row, (name, cells) in zip(values, series.items(), strict=True):
+    for row, cells in zip(values, series.values(), strict=True):
         if cells.dtype.kind in "iufb":
             row[:] = cells.to_numpy(float, na_value=np.nan)
     reader = CellReader(
-        {name: cells.value_counts().sort_index().sort_values(ascending=False, kind="stable") for name, cells in texts.items()},
-        has_fractions=bool(texts) and bool((values[:, :1000] % 1 > 0).any()),
+        {
+            name: cells.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+            for name, cells in texts.items()
+        },
+        has_fractions=bool(texts) and bool((values[:, :1000] > np.floor(values[:, :1000])).any()),
         has_blanks=bool(texts) and bool(frame.isna().to_numpy().any()),
     )
     columns = []

@@ -23,7 +23,9 @@ class Layout(NamedTuple):
 def split_rows(text: str, separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold something, each with the number of its last line."""
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
-    reader = csv.reader(map(str.strip, lines) if separator == " " else lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        map(str.strip, lines) if separator == " " else lines, delimiter=separator, skipinitialspace=True
+    )
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
@@ -51,7 +53,9 @@ def find_layout(text: str, source: str) -> Layout:
         if best is None or evenness > best[0]:
             best = evenness, Layout(separator, [""] * (width - len(header)) + header, line)
     if best is None:
-        raise InputError(f"{source} has no table of two or more columns. Separate them with commas, semicolons or tabs.")
+        raise InputError(
+            f"{source} has no table of two or more columns. Separate them with commas, semicolons or tabs."
+        )
     return best[1]
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import warnings
 from collections import Counter
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from tetradauto.data.delimited import find_layout, split_rows
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, read_text
 
-DataSource = pd.DataFrame | FilePath
+DataSource: TypeAlias = pd.DataFrame | FilePath
 
 MAX_COLUMNS = 5000
 ROW_NAMES = "(row names)"

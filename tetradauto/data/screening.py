@@ -24,7 +24,9 @@ def screen(columns: Sequence[Column], values: np.ndarray, declared: Collection[s
     # Of two copies the shorter name stays, as "weight" does against "weight_2".
     left = sorted(set(range(len(columns))) - reasons.keys(), key=lambda j: (len(columns[j].name), columns[j].name))
     reasons |= _copies(columns, values, left)
-    numbers = [j for j in left if j not in reasons and (columns[j].type != "categorical" or len(columns[j].labels) == 2)]
+    numbers = [
+        j for j in left if j not in reasons and (columns[j].type != "categorical" or len(columns[j].labels) == 2)
+    ]
     return reasons | _linear_functions(columns, values, numbers)
 
 

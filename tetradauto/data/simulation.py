@@ -134,7 +134,7 @@ def _draw_dag(rng: np.random.Generator, nodes: int, degree: float, shape: str) -
 def _with_hidden_causes(dag: np.ndarray, hidden: int, rng: np.random.Generator) -> np.ndarray:
     whole = np.pad(dag, ((hidden, 0), (hidden, 0)))
     for cause in range(hidden):
-        whole[cause, hidden + rng.choice(len(dag), min(len(dag), rng.integers(2, 4)), replace=False)] = True
+        whole[cause, hidden + rng.choice(len(dag), min(len(dag), int(rng.integers(2, 4))), replace=False)] = True
     return whole
 
 

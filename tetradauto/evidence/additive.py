@@ -1,7 +1,7 @@
 """The additive families: a regression of the child's block on its parents' blocks.
 
 The evidence is the likelihood ratio less an Occam factor for each block. That factor averages a g-prior over effect
-sizes, given what the block adds to the stronger ones, so one weak parent does not have to share a prior with a strong one.
+sizes, given what the block adds to the stronger ones. So a weak parent need not share a prior with a strong one.
 """
 
 import math
@@ -12,9 +12,8 @@ import numpy as np
 from tetradauto.evidence.blocks import MAX_BLOCK
 from tetradauto.evidence.design import MAX_WIDTH, Design
 from tetradauto.evidence.jit import kernel
+from tetradauto.evidence.weights import EFFECTS
 
-# The variance that a parent adds, relative to the child's noise.
-EFFECTS = (0.008, 0.04, 0.2, 1.0, 6.0)
 _SIZES = len(EFFECTS)
 _MAX_FREEDOM = MAX_BLOCK * MAX_BLOCK
 _MILD = 0.3

@@ -7,14 +7,21 @@ import numpy as np
 from numba.core import types
 from numba.experimental import structref
 
-from tetradauto.evidence.additive import Regression, choose_blocks, class_likelihood, occam, regress, residuals, sort_blocks
+from tetradauto.evidence.additive import (
+    Regression,
+    choose_blocks,
+    class_likelihood,
+    occam,
+    regress,
+    residuals,
+    sort_blocks,
+)
 from tetradauto.evidence.design import MAX_WIDTH, Design
 from tetradauto.evidence.jit import counted_entry, kernel, log_add
 from tetradauto.evidence.noise import shape_bonus
-from tetradauto.evidence.tables import STRENGTHS, Tables, table_evidence
+from tetradauto.evidence.tables import Tables, table_evidence
+from tetradauto.evidence.weights import CURVED, PLAIN
 
-PLAIN, CURVED, FORMS = STRENGTHS, STRENGTHS + 1, STRENGTHS + 2
-"""A form is a table's strength, or one of the two additive families."""
 UNFIT = -1e7
 """For each parent of a set that no family can hold. It is finite, so that dropping a parent is an improvement."""
 

@@ -1,54 +1,20 @@
 """The evidence score of one complete table."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from tetradauto.data.sample import Sample
-from tetradauto.evidence.additive import EFFECTS, build_regression
+from tetradauto.evidence.additive import build_regression
 from tetradauto.evidence.design import build_design
-from tetradauto.evidence.local import CURVED, FORMS, PLAIN, Families, handle, local_evidence
-from tetradauto.evidence.noise import SHAPES, log_densities
-from tetradauto.evidence.tables import STRENGTHS, build_tables
+from tetradauto.evidence.local import Families, handle, local_evidence
+from tetradauto.evidence.noise import log_densities
+from tetradauto.evidence.tables import build_tables
+from tetradauto.evidence.weights import CURVED, FORMS, SHAPES, Weights
 from tetradauto.graph.equivalence import rows_as_sets
 
 _EDGE_BAR = 4.0
 """About the log likelihood ratio at which an edge pays for itself."""
-
-
-def _even_forms() -> np.ndarray:
-    return np.array([[0] * STRENGTHS + [0.7, 0.3], [0.6 / STRENGTHS] * STRENGTHS + [0.3, 0.1]])
-
-
-@dataclass(frozen=True, eq=False)
-class Weights:
-    """The prior over model families. One with no weight costs no time."""
-
-    forms: np.ndarray = field(default_factory=_even_forms)
-    shapes: np.ndarray = field(default_factory=lambda: np.array([0.5] + [0.5 / (SHAPES - 1)] * (SHAPES - 1)))
-    effects: np.ndarray = field(default_factory=lambda: np.full(len(EFFECTS), 1 / len(EFFECTS)))
-    edge_odds: float = 0.1
-    copies: int = 1
-    """How many imputations the table stacks."""
-    observed: np.ndarray | None = None
-    """The share of each variable that was not imputed."""
-
-    @property
-    def information(self) -> float:
-        """The share of rows in which a typical pair of variables was seen."""
-        return 1.0 if self.observed is None else float(self.observed.mean() ** 2)
-
-    @property
-    def identifying(self) -> bool:
-        """Whether a family is in use that can tell equivalent DAGs apart."""
-        return bool(self.shapes[0] < 1 or self.forms[0, CURVED] > 0)
-
-    @classmethod
-    def linear(cls) -> "Weights":
-        forms = _even_forms()
-        forms[0] = np.eye(FORMS)[PLAIN]
-        return cls(forms, np.eye(SHAPES)[0])
 
 
 class Evidence:

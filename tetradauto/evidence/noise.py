@@ -6,8 +6,8 @@ import math
 import numpy as np
 
 from tetradauto.evidence.jit import kernel, log_add
+from tetradauto.evidence.weights import SHAPES
 
-SHAPES = 16
 _REACH = 16.0
 _STEPS = 4096
 _PER_UNIT = _STEPS / (2 * _REACH)

@@ -8,11 +8,8 @@ from scipy.special import gammaln
 
 from tetradauto.data.sample import Sample
 from tetradauto.evidence.jit import kernel, log_add
+from tetradauto.evidence.weights import CENTRED, STRENGTHS, UNIFORM
 
-# Prior counts for each cell. The first kind of row resembles the child's marginal; the second is nearly deterministic.
-CENTRED = (0.08, 0.3, 1.0, 3.0, 10.0)
-UNIFORM = (0.02, 0.1, 0.5)
-STRENGTHS = len(CENTRED) + len(UNIFORM)
 _CENTRED_COUNT = len(CENTRED)
 _TABULATED = 32
 _MAX_CELLS = 1 << 23
@@ -78,7 +75,7 @@ def _combine(t: Tables, parents: np.ndarray, count: int, k: int) -> int:
             return 0
         for i in range(rows):
             combination[i] = combination[i] * levels + codes[i]
-        size *= levels
+        size *= t.levels[parents[place]]
         if size > rows:
             # Only those that occur keep a number.
             seen = t.counts

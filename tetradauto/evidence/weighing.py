@@ -1,13 +1,12 @@
 """Letting the data weigh the model families: what suits most variables of a table is expected of the rest."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from tetradauto.evidence.additive import EFFECTS
-from tetradauto.evidence.local import FORMS, PLAIN
-from tetradauto.evidence.model import Evidence, Weights
-from tetradauto.evidence.noise import SHAPES
+from tetradauto.evidence.model import Evidence
+from tetradauto.evidence.weights import EFFECTS, FORMS, PLAIN, SHAPES, Weights
 from tetradauto.graph.equivalence import rows_as_sets
 
 _MOST_VARIABLES = 150
@@ -30,11 +29,14 @@ def weigh(evidence: Evidence, dag: np.ndarray) -> Weights:
     size, categorical = len(dag), evidence.families.categorical
     parents = rows_as_sets(dag.T)
     children = np.linspace(0, size - 1, min(size, _MOST_VARIABLES)).astype(int)
-    numbers, classes = children[~categorical[children]], children[categorical[children] & dag.any(axis=0)[children]]
+    numbers, classes = (
+        children[~categorical[children]],
+        children[categorical[children] & (dag.sum(axis=0)[children] > 0)],
+    )
     even, pairs = Weights(), size * (size - 1) / 2
-    weights = replace(evidence.weights, edge_odds=min(1.0, (dag.sum() + 1) / (pairs - dag.sum() + 1)))
+    weights = replace(evidence.weights, edge_odds=min(0.4, (dag.sum() + 1) / (pairs - dag.sum() + 1)))
 
-    def scores(group: np.ndarray, **changes: np.ndarray) -> np.ndarray:
+    def scores(group: np.ndarray, **changes: Any) -> np.ndarray:
         evidence.reweigh(replace(weights, **changes))
         return np.array([evidence.local(child, parents[child]) for child in group])
 
@@ -58,7 +60,9 @@ def weigh(evidence: Evidence, dag: np.ndarray) -> Weights:
             each = np.column_stack([scores(group, forms=with_form(side, alone)) for alone in np.eye(FORMS)])
             weights = replace(weights, forms=with_form(side, _mixture(each, prior / prior.sum())))
     sizes = np.arange(len(EFFECTS))
-    bumps = [np.exp(-0.5 * ((sizes - middle) / width) ** 2) + 0.02 for middle in sizes[:-1] + 0.5 for width in (0.8, 1.6)]
+    bumps = [
+        np.exp(-0.5 * ((sizes - middle) / width) ** 2) + 0.02 for middle in sizes[:-1] + 0.5 for width in (0.8, 1.6)
+    ]
     profiles = [bump / bump.sum() for bump in bumps]
     if dag.sum() >= 5:
         weights = replace(weights, effects=max(profiles, key=lambda effects: scores(children, effects=effects).sum()))

@@ -1,7 +1,7 @@
 """Markov equivalence on boolean matrices, where [a, b] alone is a -> b and both ways is a --- b."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def nearest_dag(pdag: np.ndarray, fixed: np.ndarray | None = None) -> tuple[np.n
     return dag, exact
 
 
-def reversible_edges(parents: list[set[int]], known: Iterable[tuple[int, int]] = ()) -> set[tuple[int, int]]:
+def reversible_edges(parents: list[set[int]], known: Iterable[Sequence[int]] = ()) -> set[tuple[int, int]]:
     """The DAG's arrows that colliders, the `known` arrows and Meek's four rules (1995) leave open."""
     around = [set(group) for group in parents]
     for child, group in enumerate(parents):

@@ -66,7 +66,9 @@ class Graph:
                 raise InputError(f"The graph has both {other} and {edge}. Keep one of them.")
         ordered = tuple(sorted(by_pair.values(), key=lambda edge: (place[edge.source], place[edge.target])))
         symbols = {edge.symbol for edge in ordered}
-        return cls(nodes, ordered, kind or ("dag" if symbols <= {"-->"} else "cpdag" if symbols <= {"-->", "---"} else "pag"))
+        return cls(
+            nodes, ordered, kind or ("dag" if symbols <= {"-->"} else "cpdag" if symbols <= {"-->", "---"} else "pag")
+        )
 
     @classmethod
     def from_adjacency(cls, nodes: Sequence[str], matrix: np.ndarray, kind: GraphKind | None = None) -> "Graph":

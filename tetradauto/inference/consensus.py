@@ -44,7 +44,8 @@ def consensus(
     directed = _frequencies((_arrows(draw) for draw in thinned), size) - undirected
     # What showing a mark is worth, against leaving the pair apart.
     as_arrow, as_line = (
-        (1 - _WRONG_MARK) * right + _WRONG_MARK * present - (1 - present) for right in (directed, undirected + undirected.T)
+        (1 - _WRONG_MARK) * right + _WRONG_MARK * present - (1 - present)
+        for right in (directed, undirected + undirected.T)
     )
 
     def worth(dag: Parents, lines: set[tuple[int, int]]) -> float:
@@ -99,7 +100,11 @@ def _variants(dag: Parents, a: int, b: int, constraints: Constraints) -> list[Pa
     apart[a], apart[b] = dag[a] - {b}, dag[b] - {a}
     variants = [apart] if apart != dag else []
     for cause, effect in ((a, b), (b, a)):
-        if cause not in dag[effect] and not constraints.forbidden[cause, effect] and effect not in _ancestors(apart, cause):
+        if (
+            cause not in dag[effect]
+            and not constraints.forbidden[cause, effect]
+            and effect not in _ancestors(apart, cause)
+        ):
             variants.append([*apart[:effect], apart[effect] | {cause}, *apart[effect + 1 :]])
     return variants
 

@@ -29,7 +29,7 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, deadline: float
     def share(part: float) -> float:
         return time.time() + part * (deadline - time.time())
 
-    walkers = []
+    walkers: list[Walker] = []
     for graph in graphs:
         if not walkers or time.time() < deadline:
             walkers.append(Walker(landscape, best_extension(evidence, graph.adjacency()), rng, share(0.12)))
@@ -47,7 +47,9 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, deadline: float
     return Estimate(problem.graph(agreed.pdag, "cpdag"), agreed.arrows if draws else None, len(draws), disputed)
 
 
-def _disputed(landscape: Landscape, best: np.ndarray, rng: np.random.Generator, deadline: float) -> tuple[tuple[int, int, str], ...]:
+def _disputed(
+    landscape: Landscape, best: np.ndarray, rng: np.random.Generator, deadline: float
+) -> tuple[tuple[int, int, str], ...]:
     """Where the best graph without the knowledge is clearly better and cannot be made to obey it."""
     evidence, constraints = landscape.evidence, landscape.constraints
     walker = Walker(Landscape(evidence, Constraints.none(landscape.size)), best, rng, deadline)

@@ -57,7 +57,7 @@ def bind(knowledge: Knowledge, columns: Sequence[str]) -> Constraints:
         for pair in _pairs(claim, columns):
             if (earlier := stated.setdefault(pair, claim)).probability != claim.probability:
                 raise InputError(
-                    f"{earlier.where} and {claim.where} contradict each other about {_arrow(pair, columns)}. Remove one."
+                    f"{earlier.where} and {claim.where} disagree about {_arrow(pair, columns)}. Remove one."
                 )
     for (a, b), claim in stated.items():
         if claim.probability > 0 and bound.forbidden[a, b]:

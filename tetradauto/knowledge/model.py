@@ -56,7 +56,12 @@ class Knowledge:
     ) -> None:
         closed = set(forbidden_within)
         layering = tuple(
-            Tier(number, (names,) if isinstance(names, str) else tuple(map(str, names)), f"tier {number}", number in closed)
+            Tier(
+                number,
+                (names,) if isinstance(names, str) else tuple(map(str, names)),
+                f"tier {number}",
+                number in closed,
+            )
             for number, names in enumerate(tiers, 1)
         )
         if unknown := closed - {tier.number for tier in layering}:

@@ -33,7 +33,9 @@ def read_knowledge(path: FilePath) -> Knowledge:
     if not text.strip() or re.search(rf"^\s*(/knowledge|{'|'.join(_SECTIONS)})\s*$", text, re.I | re.M):
         return parse_tetrad(text, str(path))
     claims = (
-        Claim((unescape(row["from"]),), (unescape(row["to"]),), probability(row["probability"].replace(",", "."), at), at)
+        Claim(
+            (unescape(row["from"]),), (unescape(row["to"]),), probability(row["probability"].replace(",", "."), at), at
+        )
         for at, row in read_records(text, str(path), required=("from", "to", "probability"))
     )
     return Knowledge.of((), claims)

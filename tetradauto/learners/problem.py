@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from tetradauto.data.sample import Sample
+from tetradauto.evidence.weights import Weights
 from tetradauto.graph.model import Graph, GraphKind
 from tetradauto.knowledge.constraints import Constraints
-
-if TYPE_CHECKING:
-    from tetradauto.evidence.model import Weights
 
 T = TypeVar("T")
 
@@ -20,7 +18,7 @@ T = TypeVar("T")
 class Survey:
     """What a quick first search learned. It fixes the evidence score for every trial."""
 
-    weights: "Weights"
+    weights: Weights
     dag: np.ndarray
     scored: Sample | None = None
     """The table that the evidence is computed on, where that is not the learners' own."""

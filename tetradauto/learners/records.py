@@ -15,6 +15,7 @@ Settings = Mapping[str, Any]
 
 CONTINUOUS: tuple[DataKind, ...] = ("continuous",)
 DISCRETE: tuple[DataKind, ...] = ("discrete",)
+MIXED: tuple[DataKind, ...] = ("mixed",)
 ANY_DATA: tuple[DataKind, ...] = ("continuous", "discrete", "mixed")
 
 
@@ -156,7 +157,9 @@ class Configuration(NamedTuple):
 
 
 def words(settings: Settings) -> str:
-    return " ".join(f"{name}={str(value).lower() if isinstance(value, bool) else value}" for name, value in settings.items())
+    return " ".join(
+        f"{name}={str(value).lower() if isinstance(value, bool) else value}" for name, value in settings.items()
+    )
 
 
 def parse_words(items: list[str]) -> dict[str, str]:

@@ -15,7 +15,9 @@ def algorithm_named(name: str) -> Algorithm:
         raise InputError(f"There is no algorithm '{name}'. {suggestion(name, ALGORITHMS)}")
     if not algorithm.installed:
         extra = "r" if algorithm.backend == "bnlearn" else "neural"
-        raise InputError(f"{algorithm.name} needs the extra '{extra}'. Install tetradauto as: pip install \".[{extra}]\"")
+        raise InputError(
+            f"{algorithm.name} needs the extra '{extra}'. Install tetradauto as: pip install \".[{extra}]\""
+        )
     return algorithm
 
 

@@ -82,7 +82,9 @@ class TerminalProgress(Progress):
 
 
 @contextlib.contextmanager
-def progress_display(wanted: bool | Progress, budget: float = math.inf, trials: int | None = None) -> Iterator[Progress]:
+def progress_display(
+    wanted: bool | Progress, budget: float = math.inf, trials: int | None = None
+) -> Iterator[Progress]:
     progress = wanted if isinstance(wanted, Progress) else TerminalProgress() if wanted else Progress()
     progress.budget, progress.most_trials = budget, trials
     with progress.showing():

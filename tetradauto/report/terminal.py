@@ -81,10 +81,15 @@ def _search(result: "Result") -> list[str]:
         place = f"rank {losses.index(trial.loss) + 1}" if trial.loss in losses else trial.status
         shown.append((f"yours, {place}", trial))
     rows = [["", f"{dict(result.options)['loss']} loss", "configuration"]]
-    rows += [[label, "" if trial.loss is None else f"{trial.loss:.6g}", brief(trial.configuration)] for label, trial in shown]
-    lines = [f"Search: {len(result.trials)} trial(s){mishaps} in {result.seconds:.1f} s; it ended because {result.stop_reason}"]
+    rows += [
+        [label, "" if trial.loss is None else f"{trial.loss:.6g}", brief(trial.configuration)] for label, trial in shown
+    ]
+    lines = [f"Search: {len(result.trials)} trial(s){mishaps} in {result.seconds:.1f} s, until {result.stop_reason}"]
     scale = "standardised and " if dict(result.options)["standardised"] else ""
-    lines += [*aligned(rows), _wrapped(f"The learners saw the columns {scale}in this order: {listing(result.variable_order, 20)}.")]
+    lines += [
+        *aligned(rows),
+        _wrapped(f"The learners saw the columns {scale}in this order: {listing(result.variable_order, 20)}."),
+    ]
     return [*lines, "  The graph is refined from the best trials."] if result.refined else lines
 
 

@@ -1,13 +1,15 @@
 """SMAC, by ask and tell, over one conditional space that is derived from the algorithm records."""
 
+import contextlib
 import logging
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import ConfigSpace as cs
 from smac import AlgorithmConfigurationFacade, Scenario
-from smac.acquisition.maximizer import LocalAndSortedRandomSearch, RandomSearch
+from smac.acquisition.maximizer import RandomSearch
 from smac.initial_design import RandomInitialDesign
 from smac.main.config_selector import ConfigSelector
 from smac.main.exceptions import ConfigurationSpaceExhaustedException
@@ -21,7 +23,16 @@ BATCH = 8
 """SMAC refits its model once for this many proposals, since a refit costs more than most trials."""
 _TRIES = 200
 
-logging.getLogger("smac").addHandler(logging.NullHandler())
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    logger = logging.getLogger("smac")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def configuration_space(space: Space, seed: int) -> cs.ConfigurationSpace:
@@ -53,6 +64,7 @@ def _dimension(name: str, parameter: Parameter, sample: Sample) -> Any:
 
 
 class Proposer:
+    @_quietly()
     def __init__(self, space: Space, seed: int, random: bool = False) -> None:
         self._space, self._random = space, random
         self._algorithms = {algorithm.name: algorithm for algorithm in space.algorithms}
@@ -62,7 +74,9 @@ class Proposer:
         self._seed = seed
         # SMAC writes its scenario at once, and nothing more unless asked.
         with tempfile.TemporaryDirectory() as folder:
-            scenario = Scenario(self._dimensions, output_directory=Path(folder), deterministic=True, n_trials=10**9, seed=seed)
+            scenario = Scenario(
+                self._dimensions, output_directory=Path(folder), deterministic=True, n_trials=10**9, seed=seed
+            )
             self._smac = AlgorithmConfigurationFacade(
                 scenario,
                 None,
@@ -75,6 +89,7 @@ class Proposer:
                 overwrite=True,
             )
 
+    @_quietly()
     def ask(self, seen: set[Configuration]) -> Configuration | None:
         """One that is not in `seen`, or None once the space is used up."""
         for _ in range(0 if self._random else BATCH):
@@ -91,6 +106,7 @@ class Proposer:
         drawn = (self._decode(self._dimensions.sample_configuration()) for _ in range(_TRIES))
         return next((each for each in drawn if each not in seen), None)
 
+    @_quietly()
     def tell(self, configuration: Configuration, cost: float) -> None:
         self._costs[configuration] = cost
         info = self._asked.pop(configuration, None) or self._encode(configuration)

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import psutil
 
+from tetradauto.errors import SearchError, TetradautoError
+
 if TYPE_CHECKING:
     from tetradauto.learners.problem import Problem, Survey
 
@@ -63,4 +65,10 @@ def adopt(survey: "Survey") -> None:
 
 
 def call(function: str, *arguments: Any) -> Any:
-    return resolve(function)(_held.problem, *arguments)
+    try:
+        return resolve(function)(_held.problem, *arguments)
+    except TetradautoError:
+        raise
+    except (Exception, SystemExit) as error:
+        # A foreign exception would make the parent import its library, or fail to unpickle.
+        raise SearchError(f"{type(error).__name__}: {error}") from None

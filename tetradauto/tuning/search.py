@@ -64,7 +64,7 @@ class Search:
         for trial in self.trials:
             proposer.tell(trial.configuration, self._cost(trial))
         seen = {trial.configuration for trial in self.trials}
-        firsts: dict[Configuration, Origin] = {each: "user" for each in own}
+        firsts: dict[Configuration, Origin] = dict.fromkeys(own, "user")
         firsts |= {each: "start" for each in space.starts if each not in firsts}
         queue = deque(item for item in firsts.items() if item[0] not in seen)
         seen.update(firsts)
@@ -76,7 +76,9 @@ class Search:
             if not queue and self._stalled():
                 return "the best graph had stopped changing"
             # A repeatable run asks in whole batches and tells in the same order, whatever the workers' pace.
-            room = (0 if self._pending else len(queue) or BATCH) if repeatable else 2 * self.pool.size - len(self._pending)
+            room = (
+                (0 if self._pending else len(queue) or BATCH) if repeatable else 2 * self.pool.size - len(self._pending)
+            )
             room = min(room, (limits.trials or 2**62) - len(self.trials) - len(self._pending))
             for _ in range(room):
                 if not queue and not exhausted and (self.trials or len(self._pending) < self.pool.size or repeatable):
@@ -127,7 +129,11 @@ class Search:
 
     def _stalled(self) -> bool:
         budget, (when, count) = self.limits.budget, self._improved
-        if budget is None or self._lowest == math.inf or any(who in ("user", "start") for _, who in self._pending.values()):
+        if (
+            budget is None
+            or self._lowest == math.inf
+            or any(who in ("user", "start") for _, who in self._pending.values())
+        ):
             return False
         enough = len(self.trials) - count >= _IDLE_TRIALS
         return time.time() - when > budget * (_LEAST_IDLE if enough else _MOST_IDLE)

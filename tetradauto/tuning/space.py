@@ -9,6 +9,9 @@ from tetradauto.errors import InputError, listing
 from tetradauto.learners.records import Algorithm, Configuration, Parameter, parse_words
 from tetradauto.learners.registry import ALGORITHMS, algorithm_named
 
+_ALWAYS = ("order", "boss")
+"""Tried on any budget, so that there is an answer and, if it ends in time, one from Tetrad."""
+
 
 @dataclass(frozen=True)
 class Space:
@@ -23,12 +26,16 @@ def narrowed(algorithm: Algorithm, changes: Mapping[str, Any]) -> Algorithm:
 
     def change(parameter: Parameter) -> Parameter:
         wanted = changes.get(parameter.name)
-        options = tuple(replace(option, parameters=tuple(map(change, option.parameters))) for option in parameter.options)
+        options = tuple(
+            replace(option, parameters=tuple(map(change, option.parameters))) for option in parameter.options
+        )
         if wanted is None:
             return replace(parameter, options=options)
         if options:
             names = wanted if isinstance(wanted, tuple) else (wanted,)
-            options = tuple(replace(option, tuned_for=option.kinds if option.name in names else ()) for option in options)
+            options = tuple(
+                replace(option, tuned_for=option.kinds if option.name in names else ()) for option in options
+            )
             return replace(parameter, options=options)
         if isinstance(wanted, tuple):
             return replace(parameter, tuned=wanted, log=False)
@@ -48,7 +55,7 @@ def default_space(sample: Sample, seconds: float) -> Space:
     slow = [
         each.name
         for each in fitting
-        if each.installed and each.name != "order" and each.seconds(sample.rows, sample.columns) > seconds / 3
+        if each.installed and each.name not in _ALWAYS and each.seconds(sample.rows, sample.columns) > seconds / 3
     ]
     chosen = tuple(each for each in fitting if each.name not in missing + slow)
     notes = (
@@ -66,7 +73,9 @@ def named_space(entries: Iterable[str], sample: Sample) -> Space:
         name, *settings = entry.split() or [""]
         algorithm, given = algorithm_named(name), parse_words(settings)
         if algorithm.name in algorithms:
-            raise InputError(f"algorithms names {algorithm.name} twice. Name it once, and give further settings to also.")
+            raise InputError(
+                f"algorithms names {algorithm.name} twice. Name it once, and give further settings to also."
+            )
         first = algorithm.configure(given, sample)
         fixed = {key: value for key, value in first.items if key.lower() in map(str.lower, given)}
         algorithms[algorithm.name] = narrowed(algorithm, fixed)

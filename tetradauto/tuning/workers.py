@@ -121,7 +121,7 @@ class Worker:
         except loky.BrokenProcessPool:
             self.kill()
             return Outcome("failed", None, "its worker process died", time.time() - begun)
-        except (Exception, SystemExit) as error:
+        except Exception as error:
             reason = str(error) if isinstance(error, TetradautoError) else f"{type(error).__name__}: {error}"
             if "OutOfMemoryError" in reason:
                 self.kill()

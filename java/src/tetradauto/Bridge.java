@@ -7,6 +7,7 @@ import edu.cmu.tetrad.graph.Graph;
 import edu.cmu.tetrad.util.RandomUtil;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -15,8 +16,8 @@ public final class Bridge {
     /** An endpoint's code is its place here, as in pcalg. */
     private static final List<Endpoint> ENDS = List.of(Endpoint.NULL, Endpoint.CIRCLE, Endpoint.ARROW, Endpoint.TAIL);
 
-    /** Four numbers for each edge: its two variables, then their endpoints. */
-    public record Fit(int[] edges, int undecidedTests) {}
+    /** Four numbers for each edge: its two variables, then their endpoints. Notes say where we departed from Tetrad. */
+    public record Fit(int[] edges, String[] notes) {}
 
     private Bridge() {}
 
@@ -44,12 +45,16 @@ public final class Bridge {
         Settings settings = new Settings(words);
         RandomUtil.getInstance().setSeed(seed);
         Tests test = settings.has("test") ? new Tests(data, settings) : null;
-        Graph graph = new Searches(data, knowledge, settings, test, seed).run(algorithm);
+        List<String> notes = new ArrayList<>();
+        Graph graph = new Searches(data, knowledge, settings, test, seed, notes).run(algorithm);
         if (test != null && test.failure != null) {
             throw new IllegalStateException("An independence test failed: " + test.failure, test.failure);
         }
         int[] edges = graph.getEdges().stream().flatMapToInt(Bridge::encode).toArray();
-        return new Fit(edges, test == null ? 0 : test.undecided.get());
+        if (test != null && test.undecided.get() > 0) {
+            notes.add("counted as dependent " + test.undecided + " test(s) with too few rows");
+        }
+        return new Fit(edges, notes.toArray(String[]::new));
     }
 
     private static IntStream encode(Edge edge) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** Tetrad's search classes, each with every parameter set and on one thread. */
-record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long seed) {
+record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long seed, List<String> notes) {
     Graph run(String algorithm) throws InterruptedException {
         return switch (algorithm) {
             case "boss" -> boss();
@@ -83,7 +83,7 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         pc.setUseMaxPHeuristic(maxP);
         pc.setDepth(s.whole("depth"));
         pc.setConflictRule(conflictRule());
-        pc.setGuaranteeCpdag(true);
+        pc.setGuaranteeCpdag(s.whole("conflictRule") != 2); // With it, a two-headed edge throws.
         return pc.search();
     }
 
@@ -93,8 +93,25 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         cpc.setStable(stable);
         cpc.setDepth(s.whole("depth"));
         cpc.setConflictRule(conflictRule());
-        cpc.setGuaranteeCpdag(true);
-        return cpc.search();
+        cpc.setGuaranteeCpdag(s.whole("conflictRule") != 2);
+        Graph graph = cpc.search();
+        // Tetrad looks for no separating set where both ends of a triple have a single neighbour.
+        int added = 0;
+        for (Triple triple : cpc.getAmbiguousTriples()) {
+            Node x = triple.getX(), y = triple.getY(), z = triple.getZ();
+            if (graph.getDegree(x) == 1 && graph.getDegree(z) == 1 && !forbids(x, y) && !forbids(z, y)
+                    && test.checkIndependence(x, z).isIndependent() && test.checkIndependence(x, z, y).isDependent()) {
+                PcCommon.orientCollider(x, y, z, PcCommon.ConflictRule.OVERWRITE_EXISTING, graph, false);
+                added++;
+            }
+        }
+        if (added > 0) notes.add("oriented " + added + " collider(s) that Tetrad's CPC skips");
+        return graph;
+    }
+
+    private boolean forbids(Node cause, Node effect) {
+        return knowledge.isForbidden(cause.getName(), effect.getName())
+                || knowledge.isRequired(effect.getName(), cause.getName());
     }
 
     private Graph dagma() {

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tetradauto.evidence.model import Evidence, Weights
+from tetradauto.evidence.model import Evidence
+from tetradauto.evidence.weights import Weights
 from tetradauto.graph.equivalence import cpdag
 from tetradauto.learners.order.compiling import compile_kernels
 from tetradauto.learners.order.search import Landscape, Walker, neighbourly_order
@@ -18,7 +19,9 @@ def warm_up() -> None:
 def run(problem: Problem, configuration: Configuration, seed: int, deadline: float) -> Fit:
     settings, rng, size = configuration.settings, np.random.default_rng(seed), problem.sample.columns
     if settings["score"] == "bic":
-        linear = problem.memo("linear", lambda: Evidence(problem.sample, Weights.linear(), problem.constraints.probable))
+        linear = problem.memo(
+            "linear", lambda: Evidence(problem.sample, Weights.linear(), problem.constraints.probable)
+        )
         landscape = Landscape(linear, problem.constraints, settings["penaltyDiscount"])
         start = neighbourly_order(linear.correlation(), int(rng.integers(size)))
     else:

@@ -27,7 +27,11 @@ def compile_kernels() -> None:
     rng = np.random.default_rng(0)
     values = np.array([rng.normal(size=30), np.arange(30) % 3, np.arange(30) % 2])
     problem = Problem(Sample(values, ("continuous", "categorical", "categorical")), Constraints.none(3))
-    next(sampling.posterior_draws(Walker(landscape_of(problem, math.inf), survey_of(problem, math.inf).dag, rng, math.inf)))
+    next(
+        sampling.posterior_draws(
+            Walker(landscape_of(problem, math.inf), survey_of(problem, math.inf).dag, rng, math.inf)
+        )
+    )
 
 
 def import_kernels() -> None:

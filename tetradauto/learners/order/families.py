@@ -1,7 +1,7 @@
 """The best parents for a variable, among those that come before it. Scores are cached with their neighbours'."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class State(NamedTuple):
     rank: np.ndarray
     """Twice the position, so that a variable on the move fits between two others."""
     parents: np.ndarray
-    count: np.ndarray
+    sizes: np.ndarray
     key: np.ndarray
     score: np.ndarray
     unsettled: np.ndarray
@@ -84,9 +84,9 @@ def set_evidence(evidence: Handle, m: Memory, child: int, parents: np.ndarray, c
 @inline
 def look_up(scorer: Scorer, m: Memory, s: State, slot: int, child: int) -> int:
     """The place in the cache of the family in a slot."""
-    place = np.int64(s.key[slot] & np.uint64(len(m.keys) - 1))
+    place: Any = np.int64(s.key[slot] & np.uint64(len(m.keys) - 1))
     if m.keys[place] != s.key[slot]:
-        _remember(scorer, m, child, s.parents[slot], s.count[slot], place)
+        _remember(scorer, m, child, s.parents[slot], s.sizes[slot], place)
         m.keys[place] = s.key[slot]
     return place
 
@@ -108,7 +108,7 @@ def _remember(scorer: Scorer, m: Memory, child: int, parents: np.ndarray, count:
 @inline
 def gain(scorer: Scorer, m: Memory, s: State, slot: int, child: int, place: int, toggled: int) -> float:
     if math.isnan(m.gains[place, toggled]):
-        score = set_evidence(scorer.evidence, m, child, s.parents[slot], s.count[slot], toggled)
+        score = set_evidence(scorer.evidence, m, child, s.parents[slot], s.sizes[slot], toggled)
         m.gains[place, toggled] = score - m.scores[place]
     return m.gains[place, toggled]
 
@@ -123,22 +123,22 @@ def position(parents: np.ndarray, count: int, parent: int) -> int:
 
 @inline
 def toggle(m: Memory, s: State, slot: int, parent: int) -> None:
-    at = position(s.parents[slot], s.count[slot], parent)
+    at = position(s.parents[slot], s.sizes[slot], parent)
     s.key[slot] ^= m.tokens[1, parent]
     if at < 0:
-        s.parents[slot, s.count[slot]] = parent
-        s.count[slot] += 1
+        s.parents[slot, s.sizes[slot]] = parent
+        s.sizes[slot] += 1
     else:
-        s.count[slot] -= 1
-        for later in range(at, s.count[slot]):
+        s.sizes[slot] -= 1
+        for later in range(at, s.sizes[slot]):
             s.parents[slot, later] = s.parents[slot, later + 1]
 
 
 @inline
 def copy_family(s: State, source: int, slot: int) -> None:
-    for place in range(s.count[source]):
+    for place in range(s.sizes[source]):
         s.parents[slot, place] = s.parents[source, place]
-    s.count[slot], s.key[slot], s.score[slot] = s.count[source], s.key[source], s.score[source]
+    s.sizes[slot], s.key[slot], s.score[slot] = s.sizes[source], s.key[source], s.score[source]
 
 
 @inline
@@ -163,16 +163,15 @@ def settle(scorer: Scorer, m: Memory, s: State, slot: int, child: int) -> None:
         s.score[slot] = m.scores[place]
         gains, best, top = m.gains[place], -1, np.float32(TINY)
         for u in range(len(rank)):
-            if (rank[u] < own) & (not gains[u] <= top):
-                if gain(scorer, m, s, slot, child, place, u) > top:
-                    best, top = u, gains[u]
+            if (rank[u] < own) & (not gains[u] <= top) and gain(scorer, m, s, slot, child, place, u) > top:
+                best, top = u, gains[u]
         if best >= 0:
             toggle(m, s, slot, best)
             continue
         found = better_joint_set(m, s, slot, child)
         if found < 0:
             return
-        s.count[slot], s.key[slot] = 0, m.tokens[0, child]
+        s.sizes[slot], s.key[slot] = 0, m.tokens[0, child]
         for member in m.joint_members[found]:
             if member >= 0:
                 toggle(m, s, slot, member)

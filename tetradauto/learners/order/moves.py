@@ -39,7 +39,17 @@ def _nearby_mass(scorer: Scorer, m: Memory, s: State, slot: int, child: int) -> 
 
 
 @kernel
-def _slide(scorer: Scorer, m: Memory, s: State, node: int, end: int, commit: bool, mass: bool, cutoff: float, totals: np.ndarray) -> int:
+def _slide(
+    scorer: Scorer,
+    m: Memory,
+    s: State,
+    node: int,
+    end: int,
+    commit: bool,
+    mass: bool,
+    cutoff: float,
+    totals: np.ndarray,
+) -> int:
     """Passes the node by its neighbours as far as position `end`, noting the change in score at each position.
 
     Returns the last position reached. Without `commit`, the order and the families stay as they were.
@@ -64,7 +74,7 @@ def _slide(scorer: Scorer, m: Memory, s: State, node: int, end: int, commit: boo
             if gaining:
                 changes = offered > TINY or better_joint_set(m, s, slot, child) >= 0
             else:
-                changes = position(s.parents[slot], s.count[slot], parent) >= 0
+                changes = position(s.parents[slot], s.sizes[slot], parent) >= 0
             if not changes:
                 change += mass * _softplus(offered) * (1 if gaining else -1)
                 continue
@@ -98,12 +108,21 @@ def _slide(scorer: Scorer, m: Memory, s: State, node: int, end: int, commit: boo
 @inline
 def _unsettle(s: State, slot: int, child: int) -> None:
     s.unsettled[child] = True
-    for place in range(s.count[slot]):
+    for place in range(s.sizes[slot]):
         s.unsettled[s.parents[slot, place]] = True
 
 
 @entry
-def move(scorer: Scorer, m: Memory, s: State, nodes: np.ndarray, dice: np.ndarray, how: int, cutoff: float, totals: np.ndarray) -> bool:
+def move(
+    scorer: Scorer,
+    m: Memory,
+    s: State,
+    nodes: np.ndarray,
+    dice: np.ndarray,
+    how: int,
+    cutoff: float,
+    totals: np.ndarray,
+) -> bool:
     """Moves each node in turn, using one uniform number for each. Returns whether the score rose.
 
     Climbing leaves marked as unsettled only the variables whose surroundings have changed since they last moved.

@@ -18,7 +18,9 @@ ORDER = Algorithm(
             options=(
                 Option(
                     "evidence",
-                    parameters=(Parameter("warmStart", True, "Starts from the first quick search's graph", (True, False)),),
+                    parameters=(
+                        Parameter("warmStart", True, "Starts from the first quick search's graph", (True, False)),
+                    ),
                     tuned_for=ANY_DATA,
                 ),
                 Option(

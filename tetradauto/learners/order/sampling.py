@@ -20,8 +20,8 @@ def resample_parents(scorer: Scorer, m: Memory, s: State) -> None:
             odds = gain(scorer, m, s, child, child, look_up(scorer, m, s, child, child), parent)
             if odds > -12 and np.random.random() * (1 + math.exp(-odds)) < 1:
                 toggle(m, s, child, parent)
-        for _ in range(s.count[child]):
-            leaving = np.int64(s.parents[child, int(np.random.random() * s.count[child])])
+        for _ in range(s.sizes[child]):
+            leaving = np.int64(s.parents[child, int(np.random.random() * s.sizes[child])])
             if m.locked[child, leaving]:
                 continue
             toggle(m, s, child, leaving)
@@ -29,7 +29,7 @@ def resample_parents(scorer: Scorer, m: Memory, s: State) -> None:
             chosen, top = leaving, -np.inf
             for at in range(s.rank[child] // 2):
                 parent = np.int64(s.order[at])
-                if position(s.parents[child], s.count[child], parent) < 0:
+                if position(s.parents[child], s.sizes[child], parent) < 0:
                     odds = gain(scorer, m, s, child, child, place, parent)
                     if odds > top - 15:
                         odds -= math.log(-math.log(np.random.random()))  # The largest with Gumbel noise is a fair draw.
@@ -52,4 +52,4 @@ def posterior_draws(walker: Walker) -> Iterator[list[set[int]]]:
         drawn = walker.snapshot()
         for _ in range(2):
             resample_parents(landscape.scorer, landscape.memory, drawn)
-        yield [set(row[:count].tolist()) for row, count in zip(drawn.parents[:-2], drawn.count[:-2], strict=True)]
+        yield [set(row[:count].tolist()) for row, count in zip(drawn.parents[:-2], drawn.sizes[:-2], strict=True)]

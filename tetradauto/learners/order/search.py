@@ -84,7 +84,9 @@ class Walker:
         self.landscape, self.rng, self.deadline = landscape, rng, deadline
         size, tokens, required = landscape.size, landscape.memory.tokens, landscape.constraints.required
         dag = start if start.ndim == 2 else required
-        order = np.array(topological_order(dag), np.int32) if start.ndim == 2 else _repaired(start, landscape.constraints)
+        order = (
+            np.array(topological_order(dag), np.int32) if start.ndim == 2 else _repaired(start, landscape.constraints)
+        )
         self.state = s = State(
             order,
             (2 * order.argsort()).astype(np.int32),
@@ -98,7 +100,7 @@ class Walker:
         for child in range(size):
             optional = np.flatnonzero(dag[:, child] & ~landscape.memory.locked[child])
             parents = np.concatenate([np.flatnonzero(required[:, child]), optional])[: s.parents.shape[1]]
-            s.parents[child, : len(parents)], s.count[child] = parents, len(parents)
+            s.parents[child, : len(parents)], s.sizes[child] = parents, len(parents)
             s.key[child] = np.bitwise_xor.reduce(tokens[1, parents], initial=tokens[0, child])
             if not self.late:
                 settle(landscape.scorer, landscape.memory, s, child, child)
@@ -113,7 +115,7 @@ class Walker:
 
     def dag(self) -> np.ndarray:
         s = self.state
-        return from_parents((s.parents[j, : s.count[j]].tolist() for j in range(len(s.order))), len(s.order))
+        return from_parents((s.parents[j, : s.sizes[j]].tolist() for j in range(len(s.order))), len(s.order))
 
     def snapshot(self) -> State:
         return State(*(array.copy() for array in self.state))
@@ -124,7 +126,16 @@ class Walker:
         for begin in range(0, len(nodes), _BATCH):
             if not self.late:
                 batch = nodes[begin : begin + _BATCH].astype(np.int64)
-                rose |= move(scorer, memory, self.state, batch, self.rng.random(len(batch)), how, self.landscape.cutoff, self._totals)
+                rose |= move(
+                    scorer,
+                    memory,
+                    self.state,
+                    batch,
+                    self.rng.random(len(batch)),
+                    how,
+                    self.landscape.cutoff,
+                    self._totals,
+                )
         return rose
 
     def climb(self) -> None:
@@ -137,7 +148,7 @@ class Walker:
         while not self.late:
             kept, before = self.snapshot(), self.score
             node = self.rng.integers(self.landscape.size)
-            parents = self.state.parents[node, : self.state.count[node]]
+            parents = self.state.parents[node, : self.state.sizes[node]]
             self.move(np.append(parents[self.rng.random(len(parents)) < self.rng.random()], node), JUMP)
             self.climb()
             if self.score < before:

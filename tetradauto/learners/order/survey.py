@@ -7,10 +7,10 @@ import numpy as np
 
 from tetradauto.data.sample import Sample
 from tetradauto.evidence.imputation import Imputation
-from tetradauto.evidence.local import CURVED
-from tetradauto.evidence.model import Evidence, Weights
+from tetradauto.evidence.model import Evidence
 from tetradauto.evidence.transforms import normalised
 from tetradauto.evidence.weighing import weigh
+from tetradauto.evidence.weights import CURVED, Weights
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.order.search import Landscape, Walker, neighbourly_order
 from tetradauto.learners.problem import Problem, Survey
@@ -52,7 +52,7 @@ def survey(problem: Problem, seed: int, deadline: float) -> Survey:
     views = [(sample, np.zeros(sample.columns))]
     if (transformed := normalised(sample))[1].any():
         views.append(transformed)
-    looks = []
+    looks: list[tuple[float, Sample, Weights, np.ndarray]] = []
     for view, jacobians in views:
         part = view.take(few)
         stop = time.time() + (halfway - time.time()) / (len(views) - len(looks))
@@ -84,8 +84,9 @@ def _look(
     evidence = Evidence(sample, weights, constraints.probable)
     start = rng.permutation(size) if dag is None else dag
     if dag is None and sample.numeric:
+        penalty = 1 + 2 * np.log(size) / np.log(evidence.rows)  # The extended BIC, which holds up on wide tables.
         order = neighbourly_order(evidence.correlation(), int(start[0]))
-        walker = Walker(Landscape(evidence, constraints, 1.5), order, rng, (time.time() + deadline) / 2)
+        walker = Walker(Landscape(evidence, constraints, penalty), order, rng, (time.time() + deadline) / 2)
         walker.improve(2 * size)
         weigh(evidence, start := walker.dag())
     landscape = Landscape(evidence, constraints)

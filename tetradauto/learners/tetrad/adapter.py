@@ -33,9 +33,11 @@ def run(problem: Problem, configuration: Configuration, seed: int, deadline: flo
         fit = jpype.JClass("tetradauto.Bridge").fit(data, knowledge, name, words(settings), seed)
     except jpype.JException as error:
         raise SearchError(f"Tetrad: {error}") from None
-    edges = (Edge(f"V{a}", f"V{b}", End(at_a), End(at_b)) for a, b, at_a, at_b in np.array(fit.edges(), int).reshape(-1, 4).tolist())
-    notes = (f"{fit.undecidedTests()} test(s) had too few rows and counted as dependent",) if fit.undecidedTests() else ()
-    return Fit(Graph.of(problem.nodes, edges, ALGORITHMS[name].output), notes)
+    edges = (
+        Edge(f"V{a}", f"V{b}", End(at_a), End(at_b))
+        for a, b, at_a, at_b in np.array(fit.edges(), int).reshape(-1, 4).tolist()
+    )
+    return Fit(Graph.of(problem.nodes, edges, ALGORITHMS[name].output), tuple(map(str, fit.notes())))
 
 
 def _data(problem: Problem, form: str) -> Any:

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from tetradauto.learners.records import ANY_DATA, CONTINUOUS, DISCRETE, Algorithm, Option, Parameter
+from tetradauto.learners.records import ANY_DATA, CONTINUOUS, DISCRETE, MIXED, Algorithm, Option, Parameter
 
-_MIXED = ("mixed",)
 _PENALTY = Parameter("penaltyDiscount", 2.0, "Multiplies BIC's cost for each parameter", (0.5, 4.0), log=True)
 _LOW_PENALTY = replace(_PENALTY, tuned=(0.15, 2.5))
 _STRUCTURE = Parameter("structurePrior", 0.0, "The expected number of parents; 0 for no prior")
@@ -28,12 +27,22 @@ SCORES = (
     Option(
         "bdeu-score",
         DISCRETE,
-        (Parameter("priorEquivalentSampleSize", 10.0, "The prior's weight, in rows", (0.5, 300.0), log=True, limits=(1e-9, 1e9)), _STRUCTURE),
+        (
+            Parameter(
+                "priorEquivalentSampleSize",
+                10.0,
+                "The prior's weight, in rows",
+                (0.5, 300.0),
+                log=True,
+                limits=(1e-9, 1e9),
+            ),
+            _STRUCTURE,
+        ),
         tuned_for=DISCRETE,
     ),
     Option("disc-bic-score", DISCRETE, (_LOW_PENALTY, _STRUCTURE), tuned_for=DISCRETE),
     Option("dg-bic-score", ANY_DATA, (_LOW_PENALTY, _PSEUDOINVERSE), tuned_for=("discrete", "mixed")),
-    Option("cg-bic-score", ANY_DATA, (_LOW_PENALTY, _STRUCTURE, *_DISCRETIZE), tuned_for=_MIXED),
+    Option("cg-bic-score", ANY_DATA, (_LOW_PENALTY, _STRUCTURE, *_DISCRETIZE), tuned_for=MIXED),
     Option(
         "basis-bic-score",
         ANY_DATA,
@@ -54,9 +63,9 @@ TESTS = (
         "cg-lr-test",
         ANY_DATA,
         (*_DISCRETIZE, Parameter("minSampleSizePerCell", 4, "Smaller cells are skipped", limits=(2, 1e6))),
-        tuned_for=_MIXED,
+        tuned_for=MIXED,
     ),
-    Option("dg-lr-test", ANY_DATA, tuned_for=_MIXED),
+    Option("dg-lr-test", ANY_DATA, tuned_for=MIXED),
     Option(
         "cci-test",
         CONTINUOUS,
@@ -83,7 +92,9 @@ GRASP_DEPTHS = (
     Parameter("graspNonSingularDepth", 1, "The depth of nonsingular tucks", limits=(-1, 100)),
     Parameter("graspOrderedAlg", True, "Tries the weaker kinds of tuck first"),
 )
-_CONFLICTS = Parameter("conflictRule", 1, "Where colliders conflict: 1 or 3 keeps the first, 2 marks both", limits=(1, 3))
+_CONFLICTS = Parameter(
+    "conflictRule", 1, "Where colliders conflict: 1 or 3 keeps the first, 2 marks both", limits=(1, 3)
+)
 
 tetrad = partial(Algorithm, backend="tetrad", adapter="tetradauto.learners.tetrad.adapter")
 
@@ -94,7 +105,9 @@ def search_seconds(rows: int, columns: int) -> float:
 
 def _pc(name: str, title: str, citation: str) -> Algorithm:
     parameters = (TEST, ALPHA, DEPTH, _CONFLICTS)
-    return tetrad(name, title, kinds=ANY_DATA, output="cpdag", citation=citation, parameters=parameters, seconds=search_seconds)
+    return tetrad(
+        name, title, kinds=ANY_DATA, output="cpdag", citation=citation, parameters=parameters, seconds=search_seconds
+    )
 
 
 _WRONG_ON_LINGAM = "Tetrad's version misses most arrows when the noise is symmetric."
@@ -132,7 +145,9 @@ ALGORITHMS = (
             SCORE,
             MAX_DEGREE,
             Parameter("symmetricFirstStep", False, "Scores the first edges both ways"),
-            Parameter("faithfulnessAssumed", False, "Never joins variables that are marginally independent", (False, True)),
+            Parameter(
+                "faithfulnessAssumed", False, "Never joins variables that are marginally independent", (False, True)
+            ),
         ),
         seconds=search_seconds,
         starts={"continuous": ({},), "discrete": ({},), "mixed": ({"penaltyDiscount": 1},)},

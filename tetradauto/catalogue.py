@@ -1,5 +1,7 @@
 """`algorithms`: the records as tables."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from tetradauto.learners.records import Parameter
@@ -22,16 +24,19 @@ def algorithms(name: str | None = None) -> pd.DataFrame:
             }
             for each in ALGORITHMS.values()
         )
-    rows = []
-    for parameter in algorithm_named(name).parameters:
-        rows.append(_row(parameter, ""))
-        rows += [_row(extra, option.name) for option in parameter.options for extra in option.parameters]
+    rows = [row for parameter in algorithm_named(name).parameters for row in _rows(parameter, ())]
     return pd.DataFrame(rows, columns=["parameter", "with", "default", "tuned", "meaning"])
 
 
-def _row(parameter: Parameter, option: str) -> list[str]:
+def _rows(parameter: Parameter, under: tuple[str, ...]) -> Iterator[list[str]]:
     tuned = (" or " if isinstance(parameter.default, bool) else " to ").join(map(str, parameter.tuned)).lower()
-    if not parameter.options:
-        return [parameter.name, option, str(parameter.default).lower(), tuned, parameter.help]
-    choices = ", ".join(f"{each.name} ({each.caveat})" if each.caveat else each.name for each in parameter.options)
-    return [parameter.name, option, "by the data", "yes", f"{parameter.help}: {choices}"]
+    default, meaning = str(parameter.default).lower(), parameter.help
+    if parameter.options:
+        choices = (f"{each.name} ({each.caveat})" if each.caveat else each.name for each in parameter.options)
+        meaning += f": {', '.join(choices)}"
+    if sum(bool(option.tuned_for) for option in parameter.options) > 1:
+        default, tuned = "by the data", "yes"
+    yield [parameter.name, ", ".join(under), default, tuned, meaning]
+    for option in parameter.options:
+        for extra in option.parameters:
+            yield from _rows(extra, (*under, option.name))

@@ -16,7 +16,7 @@ from tetradauto.learners.registry import algorithm_named, brief
 from tetradauto.report.progress import Progress, progress_display
 from tetradauto.result import Result
 from tetradauto.run_folder import claim
-from tetradauto.study import Study, compile_in, value_of
+from tetradauto.study import Study, check_device, compile_in, value_of
 from tetradauto.tuning.losses import fit_job
 from tetradauto.tuning.trials import Trial
 from tetradauto.tuning.workers import Pool
@@ -35,6 +35,7 @@ def fit(
     exclude: Names = (),
     na: BlankCodes = (),
     trial_limit: options.Duration | None = None,
+    device: str = "cpu",
     overwrite: bool = False,
     progress: bool | Progress = False,
     **settings: Any,
@@ -47,15 +48,17 @@ def fit(
     started = time.time()
     seed = options.whole(seed, "seed", 0)
     limit = math.inf if trial_limit is None else options.seconds(trial_limit, "trial_limit")
+    device = options.device(device)
     record = algorithm_named(algorithm)
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
         pool = stack.enter_context(Pool(1))
         table = load_table(data, categorical=categorical, continuous=continuous, exclude=exclude, na=na)
-        study = Study(table, knowledge, seed, started, neutral=False, scaled=False)
+        study = Study(table, knowledge, seed, started, neutral=False, scaled=False, device=device)
         configuration = record.configure({**(set or {}), **settings}, table.sample)
         display = stack.enter_context(progress_display(progress))
         pool.load(study.problem)
+        check_device(pool, device)
         if study.blanks or record.backend == "tetradauto":
             compile_in(pool, display)
         if study.blanks:

@@ -3,8 +3,9 @@
 import math
 import numbers
 import re
+from collections.abc import Collection
 
-from tetradauto.errors import InputError
+from tetradauto.errors import InputError, suggestion
 
 Duration = float | str
 
@@ -28,3 +29,13 @@ def items(value: str | list[str] | tuple[str, ...] | None) -> list[str]:
     """Text is a list with commas."""
     texts = [value] if isinstance(value, str) else value or []
     return [part.strip() for text in texts for part in text.split(",") if part.strip()]
+
+
+def one_of(value: str, option: str, choices: Collection[str]) -> str:
+    if str(value).lower() not in choices:
+        raise InputError(f"{option} cannot be '{value}'. {suggestion(str(value), choices)}")
+    return value.lower()
+
+
+def device(value: str) -> str:
+    return one_of(value, "device", ("cpu", "cuda"))

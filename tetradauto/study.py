@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tetradauto.data.table import Table
-from tetradauto.errors import SearchError, listing
+from tetradauto.errors import InputError, SearchError, listing
 from tetradauto.inference.estimate import Estimate
 from tetradauto.knowledge.conforming import conform
 from tetradauto.knowledge.constraints import bind
@@ -45,6 +45,11 @@ def value_of(outcome: Outcome, doing: str) -> Any:
     return outcome.value
 
 
+def check_device(pool: Pool, device: str) -> None:
+    if device != "cpu" and pool.submit(Job("tetradauto.learners.torch_state:require_gpu")).result().status != "ok":
+        raise InputError("torch finds no GPU. Leave out the option device, or install the extra 'neural' with CUDA.")
+
+
 def compile_in(pool: Pool, progress: Progress) -> bool:
     """Returns whether there was anything to compile."""
     check = Job("tetradauto.learners.order.compiling:is_compiled")
@@ -57,7 +62,15 @@ def compile_in(pool: Pool, progress: Progress) -> bool:
 
 class Study:
     def __init__(
-        self, table: Table, knowledge: KnowledgeSource, seed: int, started: float, *, neutral: bool, scaled: bool
+        self,
+        table: Table,
+        knowledge: KnowledgeSource,
+        seed: int,
+        started: float,
+        *,
+        neutral: bool,
+        scaled: bool,
+        device: str,
     ) -> None:
         """A `neutral` study orders the columns by name and seed, and a `scaled` one standardises them."""
         self.table, self.seed, self.started = table, seed, started
@@ -70,7 +83,7 @@ class Study:
             used, sample = [used[place] for place in places], sample.select(places)
         self.used = used
         self.names = tuple(table.names[j] for j in used)
-        self.problem = Problem(sample.standardised() if scaled else sample, self.constraints.among(used))
+        self.problem = Problem(sample.standardised() if scaled else sample, self.constraints.among(used), device=device)
         self.blanks = sum(table.columns[j].blanks for j in used)
 
     def survey_job(self, seconds: float = math.inf, deadline: float = math.inf) -> Job:

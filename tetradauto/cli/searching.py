@@ -23,6 +23,7 @@ Na = Annotated[
     list[str] | None, Option(metavar="CODE", help="A code for a blank: 99, or age=99 for one column. May repeat.")
 ]
 TrialLimit = Annotated[str | None, Option(metavar="TIME", help="The time after which one fit is killed.")]
+Device = Annotated[str, Option(help="cuda runs the torch learners on a GPU.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier run in the folder.")]
 
 
@@ -39,7 +40,10 @@ def discover(
     algorithms: Annotated[
         list[str] | None, Option(metavar="A,B", help='Choose among these. "boss numStarts=1" fixes a setting.')
     ] = None,
-    loss: Annotated[str | None, Option(help="What to choose by.  [default: evidence]")] = None,
+    loss: Annotated[str | None, Option(help="What to choose by: evidence, stars or oct.  [default: evidence]")] = None,
+    preset: Annotated[
+        str | None, Option(help="A method of the AutoCD paper: autocd, autocd+, autocd-pc, autocd-pc+, stars or oct.")
+    ] = None,
     categorical: Categorical = None,
     continuous: Continuous = None,
     exclude: Exclude = None,
@@ -48,6 +52,7 @@ def discover(
     also: Annotated[
         list[str] | None, Option(help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.')
     ] = None,
+    device: Device = "cpu",
     overwrite: Overwrite = False,
 ) -> None:
     """Choose an algorithm and its settings, and find the causal graph."""
@@ -68,6 +73,7 @@ def fit(
     exclude: Exclude = None,
     na: Na = None,
     trial_limit: TrialLimit = None,
+    device: Device = "cpu",
     overwrite: Overwrite = False,
 ) -> None:
     """Run one algorithm with given settings."""

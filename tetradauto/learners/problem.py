@@ -47,6 +47,10 @@ class Problem:
     def graph(self, adjacency: np.ndarray, kind: GraphKind) -> Graph:
         return Graph.from_adjacency(self.nodes, adjacency, kind)
 
+    def forget(self, *keys: Hashable) -> None:
+        for key in keys:
+            self._memo.pop(key, None)
+
     def memo(self, key: Hashable, make: Callable[[], T]) -> T:
         """Keeps something costly for as long as the worker holds this problem."""
         if key not in self._memo:

@@ -2,7 +2,7 @@
 
 import importlib.util
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -76,6 +76,11 @@ class Parameter:
         raise InputError(f"{problem} Give a {'whole ' if kind is int else ''}number {span}.")
 
 
+def choice(name: str, meaning: str, *values: str) -> Parameter:
+    """A parameter that is one of some words, the first by default, and is not tuned."""
+    return Parameter(name, values[0], meaning, options=tuple(map(Option, values)))
+
+
 class Fit(NamedTuple):
     graph: Graph
     notes: tuple[str, ...] = ()
@@ -106,12 +111,6 @@ class Algorithm:
     def installed(self) -> bool:
         return all(importlib.util.find_spec(module) for module in self.needs)
 
-    def all_parameters(self) -> Iterator[Parameter]:
-        for parameter in self.parameters:
-            yield parameter
-            for option in parameter.options:
-                yield from option.parameters
-
     def configure(self, given: Settings, sample: Sample) -> "Configuration":
         """Checks the settings against the data, and fills in every other one."""
         if not accepts(self.kinds, sample):
@@ -136,10 +135,15 @@ class Algorithm:
         return Configuration(self.name, tuple(settings.items()))
 
     def defaults(self, configuration: "Configuration") -> dict[str, Value]:
-        chosen = configuration.settings
-        options = [option for each in self.parameters for option in each.options if option.name == chosen[each.name]]
-        active = [*self.parameters, *(parameter for option in options for parameter in option.parameters)]
-        return {parameter.name: parameter.default for parameter in active if not parameter.options}
+        """Of the parameters that the configuration's choices bring. A choice that follows the data has none."""
+        chosen, active = configuration.settings, list(self.parameters)
+        for parameter in active:
+            active += [
+                extra for each in parameter.options if each.name == chosen[parameter.name] for extra in each.parameters
+            ]
+        return {
+            each.name: each.default for each in active if sum(bool(option.tuned_for) for option in each.options) < 2
+        }
 
 
 class Configuration(NamedTuple):

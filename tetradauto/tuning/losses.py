@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from tetradauto.data.sample import Sample
 from tetradauto.graph.model import Graph
 from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import ALGORITHMS
@@ -24,6 +25,8 @@ class Loss:
     """Keeps what is needed to choose among the trials. Lower is better."""
 
     name: str
+    fits = 1
+    """In one trial."""
     tolerance = 1e-9
     """A smaller improvement does not keep a search going."""
     slowness_weight = 0.0
@@ -46,6 +49,9 @@ class Loss:
             for graph, its_trial in entries:
                 if len(self._leaders) < _GRAPHS_KEPT:
                     self._leaders.setdefault(graph, its_trial)
+
+    def choose(self, sample: Sample, deadline: float) -> tuple[Graph, Trial]:
+        return self.leaders()[0]
 
     def leaders(self) -> Sequence[tuple[Graph, Trial]]:
         """The best few different graphs, the winner first."""

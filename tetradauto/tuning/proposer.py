@@ -18,9 +18,8 @@ from smac.runhistory import TrialInfo, TrialValue
 from tetradauto.data.sample import Sample
 from tetradauto.learners.records import Configuration, Parameter
 from tetradauto.tuning.space import Space
+from tetradauto.tuning.trials import Origin
 
-BATCH = 8
-"""SMAC refits its model once for this many proposals, since a refit costs more than most trials."""
 _TRIES = 200
 
 
@@ -54,8 +53,8 @@ def configuration_space(space: Space, seed: int) -> cs.ConfigurationSpace:
 
 
 def _dimension(name: str, parameter: Parameter, sample: Sample) -> Any:
-    if parameter.options:
-        return cs.Categorical(name, [option.name for option in parameter.tuned_options(sample)])
+    if options := parameter.tuned_options(sample):
+        return cs.Categorical(name, [option.name for option in options])
     if not parameter.tuned:
         return None
     if isinstance(parameter.default, bool):
@@ -64,6 +63,9 @@ def _dimension(name: str, parameter: Parameter, sample: Sample) -> Any:
 
 
 class Proposer:
+    batch = 8
+    """SMAC refits its model once for this many proposals, since a refit costs more than most trials."""
+
     @_quietly()
     def __init__(self, space: Space, seed: int, random: bool = False) -> None:
         self._space, self._random = space, random
@@ -84,15 +86,15 @@ class Proposer:
                 acquisition_maximizer=RandomSearch(self._dimensions, challengers=300, seed=seed),
                 intensifier=AlgorithmConfigurationFacade.get_intensifier(scenario, max_config_calls=1),
                 random_design=AlgorithmConfigurationFacade.get_random_design(scenario, probability=0.3),
-                config_selector=ConfigSelector(scenario, retrain_after=BATCH),
+                config_selector=ConfigSelector(scenario, retrain_after=self.batch),
                 logging_level=False,
                 overwrite=True,
             )
 
     @_quietly()
-    def ask(self, seen: set[Configuration]) -> Configuration | None:
+    def ask(self, seen: set[Configuration]) -> tuple[Configuration, Origin] | None:
         """One that is not in `seen`, or None once the space is used up."""
-        for _ in range(0 if self._random else BATCH):
+        for _ in range(0 if self._random else self.batch):
             try:
                 info = self._smac.ask()
             except (ConfigurationSpaceExhaustedException, StopIteration):
@@ -100,11 +102,11 @@ class Proposer:
                 break
             if (configuration := self._decode(info.config)) not in seen:
                 self._asked[configuration] = info
-                return configuration
+                return configuration, "smac"
             if configuration in self._costs:
                 self._smac.tell(info, TrialValue(self._costs[configuration]), save=False)
         drawn = (self._decode(self._dimensions.sample_configuration()) for _ in range(_TRIES))
-        return next((each for each in drawn if each not in seen), None)
+        return next(((each, "random") for each in drawn if each not in seen), None)
 
     @_quietly()
     def tell(self, configuration: Configuration, cost: float) -> None:

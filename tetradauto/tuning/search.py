@@ -6,15 +6,18 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tetradauto.errors import SearchError, listing
 from tetradauto.graph.model import Graph
 from tetradauto.learners.records import Configuration
 from tetradauto.tuning.losses import Loss
-from tetradauto.tuning.proposer import BATCH, Proposer
 from tetradauto.tuning.space import Space
 from tetradauto.tuning.trials import Origin, Trial
 from tetradauto.tuning.workers import Outcome, Pool
+
+if TYPE_CHECKING:
+    from tetradauto.tuning.proposer import Proposer
 
 INTERRUPTED = "it was interrupted"
 _IDLE_TRIALS = 16
@@ -40,11 +43,10 @@ class Search:
         self._improved = (time.time(), 0)
         self._lowest = math.inf
 
-    def run(self, space: Space, own: Sequence[Configuration], seed: int, random: bool = False) -> str:
+    def run(self, space: Space, own: Sequence[Configuration], proposer: "Proposer") -> str:
         """Returns why it ended."""
-        proposer = Proposer(space, seed, random)
         try:
-            reason = self._loop(space, own, proposer, "random" if random else "smac")
+            reason = self._loop(space, own, proposer)
         except KeyboardInterrupt:
             reason = INTERRUPTED
         self.pool.stop()
@@ -59,7 +61,7 @@ class Search:
             raise SearchError(f"No trial gave a graph, and {reason}. {details or 'Raise the budget.'}")
         return reason
 
-    def _loop(self, space: Space, own: Sequence[Configuration], proposer: Proposer, origin: Origin) -> str:
+    def _loop(self, space: Space, own: Sequence[Configuration], proposer: "Proposer") -> str:
         limits, repeatable = self.limits, self.limits.trials is not None
         for trial in self.trials:
             proposer.tell(trial.configuration, self._cost(trial))
@@ -77,14 +79,16 @@ class Search:
                 return "the best graph had stopped changing"
             # A repeatable run asks in whole batches and tells in the same order, whatever the workers' pace.
             room = (
-                (0 if self._pending else len(queue) or BATCH) if repeatable else 2 * self.pool.size - len(self._pending)
+                (0 if self._pending else len(queue) or proposer.batch)
+                if repeatable
+                else 2 * self.pool.size - len(self._pending)
             )
             room = min(room, (limits.trials or 2**62) - len(self.trials) - len(self._pending))
             for _ in range(room):
                 if not queue and not exhausted and (self.trials or len(self._pending) < self.pool.size or repeatable):
                     proposal = proposer.ask(seen)
                     exhausted = proposal is None
-                    queue.extend([(proposal, origin)] if proposal else [])
+                    queue.extend([proposal] if proposal else [])
                 if queue:
                     seen.add(queue[0][0])
                     job = self.loss.job(queue[0][0])._replace(limit=limits.trial_seconds, deadline=limits.deadline)

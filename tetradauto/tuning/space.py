@@ -1,6 +1,6 @@
 """Which algorithms a search may choose from, and within what ranges."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +8,7 @@ from tetradauto.data.sample import Sample
 from tetradauto.errors import InputError, listing
 from tetradauto.learners.records import Algorithm, Configuration, Parameter, parse_words
 from tetradauto.learners.registry import ALGORITHMS, algorithm_named
+from tetradauto.tuning import presets
 
 _ALWAYS = ("order", "boss")
 """Tried on any budget, so that there is an answer and, if it ends in time, one from Tetrad."""
@@ -48,6 +49,10 @@ def _starts(algorithm: Algorithm, sample: Sample) -> list[Configuration]:
     return [algorithm.configure(start, sample) for start in algorithm.starts.get(sample.kind, ())]
 
 
+def _not_installed(names: Sequence[str]) -> tuple[str, ...]:
+    return (f"Left out, as the extra 'neural' is not installed: {listing(names)}.",) if names else ()
+
+
 def default_space(sample: Sample, seconds: float) -> Space:
     """Every algorithm that suits the data, is sound, is installed, and should end well within a trial's limit."""
     fitting = [each for each in ALGORITHMS.values() if sample.kind in each.kinds and not each.caveat]
@@ -59,13 +64,15 @@ def default_space(sample: Sample, seconds: float) -> Space:
     ]
     chosen = tuple(each for each in fitting if each.name not in missing + slow)
     notes = (
-        *([f"Left out, as the extra 'neural' is not installed: {listing(missing)}."] if missing else []),
+        *_not_installed(missing),
         *([f"Left out, as too slow for this budget: {listing(slow, 30)}."] if slow else []),
     )
     return Space(chosen, sample, tuple(start for each in chosen for start in _starts(each, sample)), notes)
 
 
-def named_space(entries: Iterable[str], sample: Sample) -> Space:
+def named_space(
+    entries: Iterable[str], sample: Sample, ranges: Callable[[str], Mapping[str, Any]] = lambda name: {}
+) -> Space:
     """Each entry is a name, and may fix settings: "boss score=bdeu-score"."""
     algorithms: dict[str, Algorithm] = {}
     firsts, others = [], []
@@ -78,7 +85,20 @@ def named_space(entries: Iterable[str], sample: Sample) -> Space:
             )
         first = algorithm.configure(given, sample)
         fixed = {key: value for key, value in first.items if key.lower() in map(str.lower, given)}
-        algorithms[algorithm.name] = narrowed(algorithm, fixed)
+        algorithms[algorithm.name] = narrowed(algorithm, {**ranges(algorithm.name), **fixed})
         firsts.append(first)
         others += [] if fixed else _starts(algorithm, sample)
     return Space(tuple(algorithms.values()), sample, tuple(dict.fromkeys(firsts + others)))
+
+
+def preset_space(preset: presets.Preset, entries: Sequence[str], sample: Sample) -> Space:
+    """The AutoCD paper's space, or the part of it that is named. It has no strong starts, bar PC where asked."""
+    fitting = [ALGORITHMS[name] for name in presets.ALGORITHMS if sample.kind in ALGORITHMS[name].kinds]
+    names = entries or [each.name for each in fitting if each.installed]
+    space = named_space(names, sample, lambda name: presets.ranges(name, sample.kind))
+    starts = (ALGORITHMS["pc"].configure({}, sample),) if preset.from_pc else ()
+    return replace(
+        space,
+        starts=starts,
+        notes=() if entries else _not_installed([each.name for each in fitting if not each.installed]),
+    )

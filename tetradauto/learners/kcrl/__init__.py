@@ -1,0 +1,1 @@
+"""KCRL: reinforcement learning of a graph, with knowledge in the reward (Hasan and Gani, 2022)."""

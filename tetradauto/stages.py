@@ -1,0 +1,96 @@
+"""The stages of `discover`, and how the budget is shared among them."""
+
+import math
+import time
+from dataclasses import asdict
+
+from tetradauto.inference.estimate import Estimate
+from tetradauto.learners.registry import parse_configuration
+from tetradauto.plan import Plan
+from tetradauto.report.progress import Progress
+from tetradauto.result import Result
+from tetradauto.study import Study, check_device, compile_in
+from tetradauto.tuning.losses import COMPILE
+from tetradauto.tuning.search import INTERRUPTED, Limits, Search
+from tetradauto.tuning.workers import Job, Pool
+
+_SURVEY_SHARE, _REFINING_SHARE = 0.3, 0.25
+_GRACE = 3.0
+"""Seconds past the budget that a step may take before it is killed."""
+
+
+class Stages:
+    def __init__(self, plan: Plan, study: Study, pool: Pool, display: Progress) -> None:
+        self.plan, self.study, self.pool, self.display = plan, study, pool, display
+        sample = study.problem.sample
+        self.judge = plan.judge(sample)
+        self.space, self.trial_limit = plan.space(sample, self.judge)
+        self.own = [parse_configuration(text, sample) for text in plan.also]
+        self.deadline = study.started + plan.budget
+        self.by_evidence = self.judge.name == "evidence"
+
+    @property
+    def left(self) -> float:
+        return self.deadline - time.time()
+
+    def run(self) -> Result:
+        plan, study = self.plan, self.study
+        study.notes += self.space.notes
+        self.pool.load(study.problem)
+        check_device(self.pool, plan.device)
+        search, reason = self._search()
+        if reason == INTERRUPTED:
+            self.deadline = time.time() + 1
+        graph, winner = self.judge.choose(study.problem.sample, self.deadline + _GRACE / 2)
+        weighed = self._weighed() if self.by_evidence else None
+        # Where the user left our search out, the graph is the winner's own.
+        refined = weighed is not None and any(each.name == "order" for each in self.space.algorithms)
+        estimate = weighed if weighed and refined else (weighed or Estimate(graph))._replace(graph=graph)
+        used = asdict(plan) | {
+            "budget": plan.budget if plan.budget < math.inf else None,
+            "trial_limit": self.trial_limit,
+            "loss": self.judge.name,
+            "algorithms": plan.algorithms or [each.name for each in self.space.algorithms],
+            "standardised": not plan.preset,
+        }
+        return study.result(estimate, winner, search.trials, reason, used, refined)
+
+    def _search(self) -> tuple[Search, str]:
+        plan, study, surveying = self.plan, self.study, None
+        if self.by_evidence or study.blanks:
+            if compile_in(self.pool, self.display):
+                self.deadline = max(self.deadline, time.time() + min(plan.budget, 5))
+            self.display.stage("Looking at the data")
+            surveying = self.pool.submit(study.survey_job(_SURVEY_SHARE * self.left, self.deadline + _GRACE / 2))
+        from tetradauto.tuning.proposer import Proposer  # SMAC is slow to load, and does so while the workers are busy.
+
+        proposer = Proposer(self.space, plan.seed, plan.method.random)
+        if surveying:
+            study.adopt_survey(surveying.result())
+        self.display.stage("Trying algorithms")
+        seconds = max((1 - _REFINING_SHARE * self.by_evidence) * self.left, min(1.0, self.left + _GRACE / 2))
+        patience = None if plan.trials or plan.preset else plan.budget
+        limits = Limits(study.started, time.time() + seconds, self.trial_limit, plan.trials, patience)
+        search = Search(self.pool, self.judge, limits, lambda trial, graph: self.display.trial(trial))
+        return search, search.run(self.space, self.own, proposer)
+
+    def _weighed(self) -> Estimate | None:
+        self.display.stage("Weighing each edge")
+        arguments = [graph for graph, _ in self.judge.leaders()], self.plan.seed
+        job = Job(
+            "tetradauto.inference.refinement:refine",
+            arguments,
+            math.inf,
+            self.deadline + _GRACE,
+            (COMPILE,),
+            max(0.3, self.left),
+        )
+        try:
+            status, value, reason, _ = self.pool.submit(job).result()
+        except KeyboardInterrupt:
+            status, reason = "failed", "interrupted"
+        if status == "ok":
+            return value
+        why = reason if status == "failed" else "out of time"
+        self.study.notes.append(f"The edges were not weighed ({why}), so this is the winner's own graph.")
+        return None

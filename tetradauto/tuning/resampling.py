@@ -1,0 +1,32 @@
+"""Fitting on some of the rows, inside a worker."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from tetradauto.graph.model import Graph
+from tetradauto.knowledge.conforming import conform
+from tetradauto.learners.problem import Problem
+from tetradauto.tuning.evaluation import Request, checked_fit
+
+_CELLS_KEPT = 500_000
+
+
+def shuffled_rows(problem: Problem, rng: np.random.Generator) -> np.ndarray:
+    return rng.permutation(problem.sample.rows)
+
+
+def fit_rows(problem: Problem, rows: np.ndarray, request: Request, deadline: float, key: Hashable = None) -> Graph:
+    """With a key, a small table's rows stay in the worker, in Tetrad's own form too."""
+
+    def build() -> tuple[Problem, list[int]]:
+        sample = problem.sample.take(rows)
+        varying = np.flatnonzero(np.ptp(sample.values, axis=1) > 0).tolist()  # A rare category can vanish.
+        return Problem(sample.select(varying), problem.constraints.among(varying), device=problem.device), varying
+
+    part, varying = problem.memo(("rows", key), build) if key and problem.sample.values.size < _CELLS_KEPT else build()
+    graph = checked_fit(part, request, deadline).graph if len(varying) > 1 else Graph.of(part.nodes, ())
+    part.forget("evidence", "landscape", "linear")
+    if len(varying) == problem.sample.columns:
+        return graph
+    return conform(graph.renamed([problem.nodes[j] for j in varying]).over(problem.nodes), problem.constraints)[0]

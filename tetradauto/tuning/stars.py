@@ -1,0 +1,55 @@
+"""StARS: how much a configuration's skeleton changes between subsamples (Liu, Roeder and Wasserman, 2010)."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tetradauto.learners.problem import Problem
+from tetradauto.tuning.evaluation import Evaluation, Request, checked_fit
+from tetradauto.tuning.resampling import fit_rows, shuffled_rows
+
+SUBSAMPLES, EARLY = 20, 5
+THRESHOLD = 0.05
+WORST = 0.5
+
+
+class Stability(NamedTuple):
+    early: float
+    """The loss after the first few subsamples."""
+    density: float = 0.0
+    """The mean number of edges."""
+    instability: float = 0.0
+
+
+def instability(frequencies: np.ndarray) -> float:
+    return float(np.mean(2 * frequencies * (1 - frequencies)))
+
+
+def loss(frequencies: np.ndarray) -> float:
+    """Finding nothing is perfectly stable, so a configuration that agrees on no edge ranks after all that do."""
+    return instability(frequencies) + (WORST if frequencies.max() <= 0.5 else 0)
+
+
+def evaluate(problem: Problem, request: Request, bar: float, deadline: float) -> Evaluation:
+    rng, pairs = np.random.default_rng(request.seed), np.triu_indices(problem.sample.columns, 1)
+    counts, early = np.zeros(len(pairs[0])), 0.0
+    for done in range(SUBSAMPLES):
+        rows = shuffled_rows(problem, rng)[: problem.sample.rows // 2]
+        share = time.time() + (deadline - time.time()) / (SUBSAMPLES + 1 - done)
+        counts += fit_rows(problem, rows, request, share, ("stars", done)).marks()[pairs] > 0
+        if done + 1 == EARLY and (early := loss(counts / EARLY)) > bar:
+            return Evaluation(None, None, (f"far behind after {EARLY} subsamples",), Stability(early))
+    graph, notes = checked_fit(problem, request, deadline)
+    frequencies = counts / SUBSAMPLES
+    value = loss(frequencies) if graph.edges else WORST + instability(frequencies)
+    return Evaluation(graph, value, notes, Stability(early, float(frequencies.sum()), instability(frequencies)))
+
+
+def corrected_choice(stabilities: Sequence[Stability]) -> int:
+    """The densest configuration up to which instability never passes the threshold, or the steadiest if none."""
+    by_density = sorted(range(len(stabilities)), key=lambda i: (stabilities[i].density, stabilities[i].instability))
+    monotone = np.maximum.accumulate([stabilities[i].instability for i in by_density])
+    within = int((monotone <= THRESHOLD).sum())
+    return by_density[within - 1] if within else min(by_density, key=lambda i: stabilities[i].instability)

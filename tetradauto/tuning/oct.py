@@ -1,4 +1,4 @@
-"""OCT: how well each variable's Markov boundary predicts it out of sample (Biza, Tsamardinos and Triantafillou, 2022)."""
+"""OCT: how well each variable's Markov boundary predicts it out of sample (Biza and others, 2022)."""
 
 import functools
 import time
@@ -38,8 +38,8 @@ def _folds(problem: Problem, seed: int) -> tuple[np.ndarray, list[np.ndarray], C
     @functools.lru_cache(_CACHE_BYTES // (8 * len(tests[0]) + 1000))
     def predict(fold: int, target: int, boundary: tuple[int, ...]) -> np.ndarray:
         train = np.concatenate(tests[:fold] + tests[fold + 1 :])
-        x, new = values[np.ix_(boundary, train)], values[np.ix_(boundary, tests[fold])]
-        return forest_predictions(x, values[target, train], int(levels[target]), new, seed)
+        x = values[list(boundary)]
+        return forest_predictions(x[:, train], values[target, train], int(levels[target]), x[:, tests[fold]], seed)
 
     return values, tests, predict
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from castle import algorithms
+from castle.algorithms.anm._anm import GPR
 
 from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration, Fit
@@ -47,12 +48,16 @@ def run(problem: Problem, configuration: Configuration, seed: int, deadline: flo
     if name == "gran-dag":
         settings["input_dim"] = sample.columns
     learner = getattr(algorithms, _CLASSES[name])(**settings)
-    found = _notears(learner, data) if name == "notears" else _learn(learner, data)
+    if name == "anm":
+        # Its default regression interpolates, which leaves no residuals to test.
+        found = _learn(learner, data, regressor=GPR(alpha=0.1))
+    else:
+        found = _notears(learner, data) if name == "notears" else _learn(learner, data)
     return Fit(problem.graph(found & ~np.eye(sample.columns, dtype=bool), ALGORITHMS[name].output))
 
 
-def _learn(learner: Any, data: np.ndarray) -> np.ndarray:
-    learner.learn(data)
+def _learn(learner: Any, data: np.ndarray, **options: Any) -> np.ndarray:
+    learner.learn(data, **options)
     return np.array(learner.causal_matrix) != 0
 
 

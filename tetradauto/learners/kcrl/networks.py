@@ -82,8 +82,8 @@ class Agent(nn.Module):
             nn.init.xavier_uniform_(weight)
         # Standardised columns look alike, so without this the network cannot tell which variable a token is.
         self.identity = nn.Parameter(8 * torch.randn(variables, width)) if settings["identity"] else 0
-        sparse = -math.log(max(1, variables / 2)) if settings["identity"] else 0
-        self.register_buffer("offset", torch.full((variables, variables), float(sparse)).fill_diagonal_(-1e4))
+        sparse = -math.log(max(1, variables / 2)) if settings["identity"] else 0.0
+        self.register_buffer("offset", torch.full((variables, variables), sparse).fill_diagonal_(-1e4))
 
     def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         """From [instance, variable, row] to logits as [instance, child, parent], and each instance's value."""

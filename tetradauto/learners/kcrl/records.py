@@ -19,7 +19,7 @@ _OURS_AND_THE_PAPERS: tuple[tuple[Parameter, Value], ...] = (
     (Parameter("score", "evidence", "The score", options=_SCORES), "bic-equal-variances"),
     (choice("acyclicity", "The measure of cycles", "exponential", "polynomial"), "exponential"),
     (
-        choice("decoder", "From pairs of encodings to edges", "bilinear", "single-layer", "tensor", "transformer"),
+        choice("decoder", "From pairs of encodings to edges", "single-layer", "bilinear", "tensor", "transformer"),
         "single-layer",
     ),
     (
@@ -40,13 +40,14 @@ _OURS_AND_THE_PAPERS: tuple[tuple[Parameter, Value], ...] = (
     (Parameter("identity", True, "Gives each variable a learned embedding, and starts from sparse graphs"), False),
     (Parameter("familyCredit", True, "Credits each variable's parents with its own score, on a standard scale"), False),
     (Parameter("learningRate", 0.005, "Adam's step", (0.002, 0.01), log=True), 0.001),
-    (Parameter("entropy", 0.02, "The weight of the policy's entropy", (0.005, 0.1), log=True), 0.001),
+    (Parameter("entropy", 0.2, "The weight of the policy's entropy", (0.08, 0.35), log=True), 0.001),
     (_count("interval", 20, "Iterations between rises of the penalties"), 1000),
-    (Parameter("cycleStep", 0.01, "The rise of the flat penalty for any cycle"), 1.0),
+    (Parameter("cycleStep", 0.02, "The rise of the flat penalty for any cycle"), 1.0),
     (
-        Parameter("cycleGrowth", 1.6, "The factor by which the weight of the measure of cycles rises", limits=(1, 1e3)),
+        Parameter("cycleGrowth", 1.4, "The factor by which the weight of the measure of cycles rises", limits=(1, 1e3)),
         10.0,
     ),
+    (Parameter("cycleStart", 0.001, "Its first value; 0 for 10 to the power of minus a third of the variables"), 0.0),
     (Parameter("cycleCap", 1.0, "The limit of that weight"), 0.01),
     (
         Parameter(
@@ -57,8 +58,8 @@ _OURS_AND_THE_PAPERS: tuple[tuple[Parameter, Value], ...] = (
         ),
         0.1,
     ),
-    (_count("iterations", 12000, "The most iterations"), 10000),
-    (Parameter("patience", 8, "Fresh policies without a better graph before it stops; 0 trains only one", (1, 6)), 0),
+    (_count("iterations", 16000, "The most iterations"), 10000),
+    (Parameter("patience", 10, "Fresh policies without a better graph before it stops; 0 trains only one", (1, 6)), 0),
 )
 
 KCRL = Algorithm(

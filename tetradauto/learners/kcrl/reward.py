@@ -49,7 +49,9 @@ class Reward:
 
     def restart(self) -> None:
         self.flat, self.flat_cap = 0.0, RANGE
-        self.graded = min(self._settings["cycleCap"], 10.0 ** -min(round(self.score.size / 3), 12))
+        self.graded = self._settings["cycleStart"] or min(
+            self._settings["cycleCap"], 10.0 ** -min(round(self.score.size / 3), 12)
+        )
         self.knowledge = self._settings["priorStart"]
 
     def tighten(self, best_score: float) -> None:

@@ -52,11 +52,27 @@ class Training:
     def _pruned(self, graph: np.ndarray, how: str) -> np.ndarray:
         return self.reward.score.pruned(graph, self.problem.constraints.required.T, how, self.reward.prior)
 
-    def offer(self, graph: np.ndarray) -> float:
-        """Keeps a graph if, made acyclic and obedient, it is the best yet. Returns its cost."""
+    def _turned(self, graph: np.ndarray) -> np.ndarray:
+        """With one covered edge reversed, at random."""
+        turnable = np.argwhere(graph & ~self.problem.constraints.forbidden)
+        covered = [(child, parent) for child, parent in turnable if (graph[child] != graph[parent]).sum() == 1]
+        graph = graph.copy()
+        if covered:
+            child, parent = covered[torch.randint(len(covered), ())]
+            graph[child, parent], graph[parent, child] = False, True
+        return graph
+
+    def offer(self, graph: np.ndarray, turns: int = 0) -> float:
+        """Keeps a graph if, made acyclic and obedient, it is the best yet. Returns its cost.
+
+        An edge may be needed in this DAG and not in an equivalent one, so pruning by score tries `turns` of those.
+        """
         graph = np.ascontiguousarray(obedient_dag(graph.T, self.problem.constraints)[0].T)
         if self.settings["pruning"] == "score":
-            graph = self._pruned(graph, "score")
+            graph = walked = self._pruned(graph, "score")
+            for _ in range(turns):
+                walked = self._pruned(self._turned(walked), "score")
+                graph = min(graph, walked, key=self.cost)
         if (cost := self.cost(graph)) < self.best_cost:
             self.best, self.best_cost = graph, cost
         return cost
@@ -119,4 +135,4 @@ class Training:
                 if settled >= _SETTLED_INTERVALS:
                     break
             yield
-        self.offer(leader)
+        self.offer(leader, turns=4 * size)

@@ -35,6 +35,7 @@ def discover(
     na: BlankCodes = (),
     trial_limit: options.Duration | None = None,
     also: str | list[str] | None = None,
+    refine: bool = True,
     device: str = "cpu",
     overwrite: bool = False,
     progress: bool | Progress = False,
@@ -54,11 +55,12 @@ def discover(
     na: codes for a blank, for all columns (99) or for one ("age=99", or {"age": 99}).
     trial_limit: time for one trial. The default is a quarter of the budget, or 60 s without one.
     also: configurations of your own to try first, such as "boss penaltyDiscount=2".
+    refine: whether to search on from the best trials. Without it, the graph is the winner's own.
     device: "cuda" runs the torch learners on a GPU.
     progress: whether to show progress on standard error.
     """
     started = progress.started if isinstance(progress, Progress) else time.time()
-    plan = Plan.checked(budget, trials, trial_limit, seed, workers, algorithms, also, loss, preset, device)
+    plan = Plan.checked(budget, trials, trial_limit, seed, workers, algorithms, also, loss, preset, device, refine)
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
         pool = stack.enter_context(Pool(plan.workers))

@@ -16,6 +16,10 @@ class SearchError(TetradautoError, RuntimeError):
     """No algorithm gave a graph. The command line exits with status 1."""
 
 
+class TooSlowError(SearchError):
+    """A trial gave up, on seeing that it could not end within its limit."""
+
+
 def listing(items: Iterable[object], most: int = 12) -> str:
     texts = [str(item) for item in items]
     return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")

@@ -28,6 +28,7 @@ class Plan:
     loss: str | None
     preset: str | None
     device: str
+    refine: bool
 
     @classmethod
     def checked(
@@ -42,6 +43,7 @@ class Plan:
         loss: str | None,
         preset: str | None,
         device: str,
+        refine: bool,
     ) -> "Plan":
         return cls(
             options.seconds(budget, "budget") if budget is not None else DEFAULT_BUDGET if trials is None else math.inf,
@@ -54,6 +56,7 @@ class Plan:
             None if loss is None else options.one_of(loss, "loss", LOSSES),
             None if preset is None else options.one_of(preset, "preset", PRESETS),
             options.device(device),
+            bool(refine),
         )
 
     @property

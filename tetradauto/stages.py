@@ -44,7 +44,7 @@ class Stages:
         graph, winner = self.judge.choose(study.problem.sample, self.deadline + _GRACE / 2)
         weighed = self._weighed() if self.by_evidence else None
         # Where the user left our search out, the graph is the winner's own.
-        refined = weighed is not None and any(each.name == "order" for each in self.space.algorithms)
+        refined = plan.refine and weighed is not None and any(each.name == "order" for each in self.space.algorithms)
         estimate = weighed if weighed and refined else (weighed or Estimate(graph))._replace(graph=graph)
         used = asdict(plan) | {
             "budget": plan.budget if plan.budget < math.inf else None,

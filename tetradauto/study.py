@@ -97,6 +97,12 @@ class Study:
                 f"{self.blanks:,} blank cell(s) were drawn from the other columns by stochastic EM, so all "
                 f"{self.problem.sample.rows:,} rows are used. That assumes they are missing at random."
             )
+        if survey.wild:
+            counts = sorted(f"{name} ({count})" for name, count in zip(self.names, survey.wild, strict=True) if count)
+            self.notes.append(
+                "Some extreme cells are echoed by no other column, as slips would be. The evidence treats them as "
+                f"blank, so check them: {listing(counts)}."
+            )
         if survey.transformed:
             names = sorted(self.names[j] for j in survey.transformed)
             self.notes.append(

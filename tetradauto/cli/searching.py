@@ -52,6 +52,7 @@ def discover(
     also: Annotated[
         list[str] | None, Option(help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.')
     ] = None,
+    refine: Annotated[bool, Option(help="Search on from the best trials, or give the winner's own graph.")] = True,
     device: Device = "cpu",
     overwrite: Overwrite = False,
 ) -> None:

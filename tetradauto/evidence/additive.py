@@ -16,7 +16,8 @@ from tetradauto.evidence.weights import EFFECTS
 
 _SIZES = len(EFFECTS)
 _MAX_FREEDOM = MAX_BLOCK * MAX_BLOCK
-_MILD = 0.3
+_AWAY = np.array([0.94] * (_SIZES - 1) + [0])
+"""The largest size is centred on zero, and so covers whatever the others miss."""
 
 
 class Regression(NamedTuple):
@@ -25,6 +26,7 @@ class Regression(NamedTuple):
     rows: float
     shrink: np.ndarray
     """[degrees of freedom, effect size] is 1 / (1 + g)."""
+    centre: np.ndarray
     log_prior: np.ndarray
     chosen: np.ndarray
     blocks: np.ndarray
@@ -41,10 +43,15 @@ class Regression(NamedTuple):
 def build_regression(design: Design, rows: float, effect_weights: np.ndarray) -> Regression:
     freedom = np.arange(min(_MAX_FREEDOM, int(design.long.max()) ** 2) + 1).clip(1)[:, None]
     g = rows * np.array(EFFECTS) / freedom
+    # A single coefficient's prior is a pair of bumps away from zero, so a table of strong effects doubts faint ones.
+    centre = np.sqrt(g[1] / 2) * _AWAY
+    g[1] *= 1 - _AWAY**2
+    halves = np.where((freedom == 1) & (_AWAY > 0), 0.5, 1)
     return Regression(
         float(rows),
         1 / (1 + g),
-        np.log(effect_weights) - freedom / 2 * np.log1p(g),
+        centre,
+        np.log(effect_weights * halves) - freedom / 2 * np.log1p(g),
         np.zeros(MAX_WIDTH, np.int64),
         np.zeros((MAX_WIDTH, 3), np.int64),
         np.zeros((MAX_WIDTH, MAX_WIDTH)),
@@ -83,7 +90,7 @@ def _whiten(matrix: np.ndarray, size: int, line: np.ndarray) -> float:
 
 
 @kernel
-def _apply(lower: np.ndarray, size: int, vectors: np.ndarray, columns: int) -> None:
+def multiply_by_lower(lower: np.ndarray, size: int, vectors: np.ndarray, columns: int) -> None:
     """Multiplies the first `size` rows of `vectors` by a lower triangular matrix."""
     for a in range(size - 1, -1, -1):
         for c in range(columns):
@@ -173,10 +180,11 @@ def regress(d: Design, r: Regression, child: int, outputs: int, blocks: int) -> 
                 total -= fitted[y, a] * fitted[other, a]
             r.left[y, other] = total
     log_determinant = _whiten(r.left, outputs, r.line)
-    _apply(r.left, outputs, r.coefficients, width)
-    _apply(r.left, outputs, fitted, width)
-    # Bartlett's correction keeps wide blocks from looking better than chance.
-    return -0.5 * (r.rows - 1 - (width + outputs + 1) / 2) * log_determinant
+    multiply_by_lower(r.left, outputs, r.coefficients, width)
+    multiply_by_lower(r.left, outputs, fitted, width)
+    # Bartlett's correction for wide blocks, as a constant: as a factor it would tax the strong parents too.
+    lost = (width + outputs + 1) / 2
+    return -0.5 * (r.rows - 1) * log_determinant - 0.5 * width * outputs * lost / max(1.0, r.rows - 1 - lost)
 
 
 @kernel
@@ -193,9 +201,10 @@ def occam(r: Regression, outputs: int, width: int, blocks: int, damping: float) 
         rank, freedom = min(size, outputs), size * outputs
         rows = r.rows - 1 - width + (size - outputs - 1) / 2
         half = 0.5 * damping * rows * rank * math.log1p(added / rank)
+        size_seen = math.sqrt(half)
         top = -half if optional else -np.inf
         for s in range(_SIZES):
-            r.line[s] = r.log_prior[freedom, s] - half * r.shrink[freedom, s]
+            r.line[s] = r.log_prior[freedom, s] - r.shrink[freedom, s] * (size_seen - r.centre[s] * (freedom == 1)) ** 2
             top = max(top, r.line[s])
         total = 0.0
         for s in range(_SIZES):
@@ -214,60 +223,3 @@ def residuals(d: Design, r: Regression, child: int, width: int, result: np.ndarr
         column, factor = d.columns[r.chosen[a]], np.float32(r.coefficients[0, a])
         for i in range(len(result)):
             result[i] -= factor * column[i]
-
-
-@kernel
-def class_likelihood(d: Design, r: Regression, child: int, outputs: int, width: int) -> float:
-    """The log likelihood ratio of a categorical child under the discriminant that `regress` implies.
-
-    The Gaussian ratio treats categories as numbers, which overstates a strong or a rare association. This is a true
-    probability, and so can stand beside a table's. Returns infinity where the logits are too mild to need it.
-    """
-    first, classes = d.class_start[child], d.class_start[child + 1] - d.class_start[child]
-    targets, slopes, rows = r.small, r.inverse, d.columns.shape[1]
-    for y in range(outputs):
-        for c in range(classes):
-            targets[y, c] = d.class_values[first + c, y]
-    _apply(r.left, outputs, targets, classes)
-    steepest = 0.0
-    for c in range(classes):
-        spread = 0.0
-        slopes[c, :width] = 0
-        for y in range(outputs):
-            spread += targets[y, c] ** 2 - d.class_values[first + c, y] ** 2
-            for a in range(width):
-                slopes[c, a] += targets[y, c] * r.coefficients[y, a]
-        r.line[c] = math.log(d.class_share[first + c]) - spread / 2
-        steepest = max(steepest, spread)
-    if steepest < _MILD:
-        return np.inf
-    top, total = r.by_row[MAX_BLOCK], r.by_row[MAX_BLOCK + 1]
-    top[:], total[:] = -1e30, 0
-    for c in range(classes):
-        logits = r.by_row[c]
-        logits[:] = r.line[c]
-        for a in range(width):
-            column, factor = d.columns[r.chosen[a]], np.float32(slopes[c, a])
-            for i in range(rows):
-                logits[i] += factor * column[i]
-        for i in range(rows):
-            top[i] = logits[i] if logits[i] > top[i] else top[i]
-    for c in range(classes):
-        logits = r.by_row[c]
-        for i in range(rows):
-            # exp(x) as a power of its series at x / 64, which the compiler can vectorise.
-            x = logits[i] - top[i]
-            x = (x if x > np.float32(-30) else np.float32(-30)) * np.float32(1 / 64)
-            x = np.float32(1) + x * (np.float32(1) + x * (np.float32(0.5) + x * np.float32(1 / 6)))
-            for _ in range(6):
-                x *= x
-            total[i] += x
-        r.line[c] = math.log(d.class_share[first + c])
-    result, product = 0.0, 1.0
-    for i in range(rows):
-        c = d.classes[child, i]
-        result += r.by_row[c, i] - top[i] - r.line[c]
-        product *= total[i]
-        if product > 1e200:
-            result, product = result - math.log(product), 1.0
-    return (result - math.log(product)) * r.rows / rows

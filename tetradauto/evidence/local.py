@@ -10,17 +10,18 @@ from numba.experimental import structref
 from tetradauto.evidence.additive import (
     Regression,
     choose_blocks,
-    class_likelihood,
     occam,
     regress,
     residuals,
     sort_blocks,
 )
+from tetradauto.evidence.cells import Cells, cell_evidence
+from tetradauto.evidence.classes import class_likelihood, entropy
 from tetradauto.evidence.design import MAX_WIDTH, Design
 from tetradauto.evidence.jit import counted_entry, kernel, log_add
 from tetradauto.evidence.noise import shape_bonus
 from tetradauto.evidence.tables import Tables, table_evidence
-from tetradauto.evidence.weights import CURVED, PLAIN
+from tetradauto.evidence.weights import CELLS, CURVED, PLAIN
 
 UNFIT = -1e7
 """For each parent of a set that no family can hold. It is finite, so that dropping a parent is an improvement."""
@@ -36,7 +37,9 @@ class Families(NamedTuple):
     tables: Tables
     design: Design
     regression: Regression
+    cells: Cells
     densities: np.ndarray
+    leniency: float
     kept_row_weight: float
     shape_sums: np.ndarray
 
@@ -71,13 +74,18 @@ def _local(f: Families, child: int, parents: np.ndarray, count: int) -> float:
     if categorical and count == 0:
         return 0.0
     result = table_evidence(f.tables, forms, child, parents, count) if categorical else -np.inf
+    if not categorical and forms[CELLS] > -np.inf:
+        result = forms[CELLS] + cell_evidence(d, f.cells, r.rows, child, parents, count)
     can_curve = categorical and d.long[child] > d.short[child]
     prior = 0.0
     for place in range(count):
         can_curve |= d.long[parents[place]] > d.short[parents[place]]
         prior += f.edge_prior[child, parents[place]]
+    trusted = f.leniency * r.rows * entropy(d, child)
+    # A family that does not apply leaves its weight to the others.
+    spare = -math.log1p(-math.exp(forms[CELLS])) if result == -np.inf and forms[CELLS] < 0 else 0.0
     for form in range(PLAIN, CURVED + can_curve):
-        weight = forms[form] if can_curve else log_add(forms[PLAIN], forms[CURVED])
+        weight = spare + (forms[form] if can_curve else log_add(forms[PLAIN], forms[CURVED]))
         outputs = d.long[child] if categorical and form == CURVED else d.short[child]
         width, blocks = choose_blocks(d, r, parents, count, form == CURVED)
         if weight == -np.inf or width > min(MAX_WIDTH - 2, r.rows / 2) or (categorical and width * outputs > r.rows):
@@ -89,10 +97,10 @@ def _local(f: Families, child: int, parents: np.ndarray, count: int) -> float:
         if not categorical and f.shapes[0] < 0:
             residuals(d, r, child, width, r.by_row[0])
             factor += shape_bonus(r.by_row[0], f.densities, f.shapes, f.kept_row_weight, f.shape_sums)
-        elif categorical and weight + factor > result - 3:
+        elif categorical and weight + factor > result - 3 and ratio > trusted:
             # The slack is what chance alone puts between the two ratios.
-            exact = class_likelihood(d, r, child, outputs, width) + 0.5 * math.sqrt(width * outputs)
+            exact = max(trusted, class_likelihood(d, r, child, outputs, width) + 0.5 * math.sqrt(width * outputs))
             if exact < ratio:
-                factor = exact - occam(r, outputs, width, blocks, max(exact, 0.0) / ratio)
+                factor = exact - occam(r, outputs, width, blocks, exact / ratio)
         result = log_add(result, weight + factor)
     return max(result + prior, UNFIT * count) if count else result

@@ -6,6 +6,7 @@ import numpy as np
 
 from tetradauto.data.sample import Sample
 from tetradauto.evidence.additive import build_regression
+from tetradauto.evidence.cells import build_cells
 from tetradauto.evidence.design import build_design
 from tetradauto.evidence.local import Families, handle, local_evidence
 from tetradauto.evidence.noise import log_densities
@@ -32,7 +33,9 @@ class Evidence:
             build_tables(sample, row_weight),
             design,
             build_regression(design, self.rows, weights.effects),
+            build_cells(design),
             log_densities(),
+            float(weights.leniency),
             min(1.0, self.rows / design.columns.shape[1]),
             np.zeros(SHAPES, np.float32),
         )

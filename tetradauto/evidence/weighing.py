@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tetradauto.evidence.model import Evidence
-from tetradauto.evidence.weights import EFFECTS, FORMS, PLAIN, SHAPES, Weights
+from tetradauto.evidence.weights import CELLS, CURVED, EFFECTS, FORMS, SHAPES, Weights
 from tetradauto.graph.equivalence import rows_as_sets
 
 _MOST_VARIABLES = 150
@@ -52,17 +52,19 @@ def weigh(evidence: Evidence, dag: np.ndarray) -> Weights:
         each = np.column_stack([scores(numbers, shapes=alone) for alone in np.eye(SHAPES)])
         gaussian = np.eye(SHAPES)[0]
         weights = replace(weights, shapes=_mixture(each, even.shapes) if worth_keeping(shapes=gaussian) else gaussian)
+    for form in (CURVED, CELLS):
+        without = weights.forms[0] * (np.arange(FORMS) != form)
+        if weights.forms[0, form] and not worth_keeping(forms=with_form(0, without / without.sum())):
+            weights = replace(weights, forms=with_form(0, without / without.sum()))
     for side, group in enumerate((numbers, classes)):
         prior = even.forms[side] * (weights.forms[side] > 0)
-        if side == 0 and not worth_keeping(forms=with_form(0, np.eye(FORMS)[PLAIN])):
-            weights = replace(weights, forms=with_form(0, np.eye(FORMS)[PLAIN]))
-        elif len(group):
-            each = np.column_stack([scores(group, forms=with_form(side, alone)) for alone in np.eye(FORMS)])
+        if len(group) and np.count_nonzero(prior) > 1:
+            each = np.full((len(group), FORMS), -np.inf)
+            for form in np.flatnonzero(prior):
+                each[:, form] = scores(group, forms=with_form(side, np.eye(FORMS)[form]))
             weights = replace(weights, forms=with_form(side, _mixture(each, prior / prior.sum())))
     sizes = np.arange(len(EFFECTS))
-    bumps = [
-        np.exp(-0.5 * ((sizes - middle) / width) ** 2) + 0.02 for middle in sizes[:-1] + 0.5 for width in (0.8, 1.6)
-    ]
+    bumps = [np.exp(-0.5 * ((sizes - middle) / width) ** 2) + 0.02 for middle in sizes[1:-1] for width in (1.0, 2.0)]
     profiles = [bump / bump.sum() for bump in bumps]
     if dag.sum() >= 5:
         weights = replace(weights, effects=max(profiles, key=lambda effects: scores(children, effects=effects).sum()))

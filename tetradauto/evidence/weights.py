@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 # A table's prior count for each cell. Centred rows resemble the child's marginal; uniform ones are mostly sparse.
-CENTRED = (0.08, 0.3, 1.0, 3.0, 10.0)
-UNIFORM = (0.02, 0.1, 0.5)
+CENTRED = (0.1, 0.5, 2.0, 8.0)
+UNIFORM = (0.02, 0.1, 0.5, 3.0)
 STRENGTHS = len(CENTRED) + len(UNIFORM)
-PLAIN, CURVED, FORMS = STRENGTHS, STRENGTHS + 1, STRENGTHS + 2
-"""A form is a table's strength, or one of the two additive families."""
-EFFECTS = (0.008, 0.04, 0.2, 1.0, 6.0)
+PLAIN, CURVED, CELLS, FORMS = range(STRENGTHS, STRENGTHS + 4)
+"""A form is a table's strength, one of the two additive families, or the conditional Gaussian."""
+EFFECTS = (0.004, 0.012, 0.035, 0.1, 0.3, 0.9, 2.7, 8.0)
 """The variance that a parent adds, relative to the child's noise."""
 SHAPES = 16
 """Of noise."""
 
 
 def _even_forms() -> np.ndarray:
-    return np.array([[0] * STRENGTHS + [0.7, 0.3], [0.6 / STRENGTHS] * STRENGTHS + [0.3, 0.1]])
+    return np.array([[0] * STRENGTHS + [0.6, 0.25, 0.15], [0.6 / STRENGTHS] * STRENGTHS + [0.3, 0.1, 0]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,8 @@ class Weights:
     shapes: np.ndarray = field(default_factory=lambda: np.array([0.5] + [0.5 / (SHAPES - 1)] * (SHAPES - 1)))
     effects: np.ndarray = field(default_factory=lambda: np.full(len(EFFECTS), 1 / len(EFFECTS)))
     edge_odds: float = 0.1
+    leniency: float = 0.0
+    """The share of a category's entropy up to which its Gaussian likelihood ratio is taken unchecked."""
     copies: int = 1
     """How many imputations the table stacks."""
     observed: np.ndarray | None = None

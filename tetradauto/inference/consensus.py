@@ -15,7 +15,7 @@ Parents = list[set[int]]
 
 IDENTIFIED = 0.85
 """How probable a direction must be to be drawn, where the equivalence class leaves it open."""
-_WRONG_MARK = 0.2
+_WRONG_MARK = 0.3
 """What a true edge with the wrong mark is worth, against 1 with the right one."""
 
 

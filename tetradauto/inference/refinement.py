@@ -3,9 +3,11 @@
 import itertools
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from tetradauto.evidence.model import Evidence
 from tetradauto.graph.equivalence import cpdag, rows_as_sets
 from tetradauto.graph.model import Graph
 from tetradauto.inference.consensus import consensus
@@ -17,7 +19,8 @@ from tetradauto.learners.order.survey import landscape_of
 from tetradauto.learners.problem import Problem
 from tetradauto.tuning.evidence_loss import best_extension
 
-_CHAINS, _DRAWS, _BURN_IN = 3, 400, 10
+_CHAINS, _DRAWS, _BURN_IN = 4, 300, 10
+_LENIENCY = 0.6
 _DISAGREEMENT = 2.0
 """The log Bayes factor at which the data are said to disagree with the knowledge."""
 
@@ -36,11 +39,21 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, deadline: float
             walkers[-1].improve(2 * size)
     best = max((walker.dag() for walker in walkers), key=lambda dag: evidence.by_variable(dag).sum())
     disputed = _disputed(landscape, best, rng, share(0.15)) if constraints.restricts else ()
-    draws = []
-    for chain in range(_CHAINS):
-        walker = Walker(landscape, best, rng, share(0.85 / (_CHAINS - chain + 0.2)))
-        drawn = list(itertools.islice(posterior_draws(walker), _DRAWS))
-        draws += drawn[min(_BURN_IN, len(drawn) // 4) :]
+    landscapes = [landscape] * _CHAINS
+    if problem.sample.kind == "mixed":
+        # Between a number and a category, the checked likelihood leans one way and the Gaussian one the other.
+        lenient = Evidence(evidence.sample, replace(evidence.weights, leniency=_LENIENCY), constraints.probable)
+        landscapes[1::2] = [Landscape(lenient, constraints)] * (_CHAINS // 2)
+    chains = []
+    for chain, ground in enumerate(landscapes):
+        walker = Walker(ground, best, rng, share(0.85 / (_CHAINS - chain + 0.2)))
+        if ground is not landscape:
+            walker.climb()
+        if drawn := list(itertools.islice(posterior_draws(walker), _DRAWS)):
+            chains.append(drawn[min(_BURN_IN, len(drawn) // 4) :])
+    # Each chain counts the same, however far it got.
+    longest = max(map(len, chains), default=0)
+    draws = [chain[place * len(chain) // longest] for chain in chains for place in range(longest)]
     parents = rows_as_sets(best.T)
     identifiable = problem.sample.continuous & evidence.weights.identifying
     agreed = consensus(draws or [parents], parents, constraints, identifiable, deadline)

@@ -27,6 +27,8 @@ class Survey:
     completed: Sample | None = None
     """The learners' table with its blanks drawn, where it had any."""
     transformed: tuple[int, ...] = ()
+    wild: tuple[int, ...] = ()
+    """For each variable, the cells that the evidence treats as blank."""
 
 
 @dataclass(eq=False)

@@ -1,7 +1,6 @@
 """OCT: how well each variable's Markov boundary predicts it out of sample (Biza and others, 2022)."""
 
 import functools
-import time
 from collections.abc import Callable
 
 import numpy as np
@@ -11,7 +10,7 @@ from tetradauto.learners.problem import Problem
 from tetradauto.tuning.evaluation import Evaluation, Request, checked_fit
 from tetradauto.tuning.forest import forest_predictions
 from tetradauto.tuning.information import Predictions, mean_information
-from tetradauto.tuning.resampling import fit_rows, shuffled_rows
+from tetradauto.tuning.resampling import fit_rows, paced, shuffled_rows
 
 FOLDS, EARLY = 10, 3
 _CACHE_BYTES = 200_000_000
@@ -53,9 +52,9 @@ def evaluate(problem: Problem, request: Request, bar: float, deadline: float) ->
     ]
     predicted = np.repeat(np.array(guesses)[:, None], values.shape[1], axis=1)
     sizes, early = [], 0.0
-    for fold, test in enumerate(tests):
+    for fold, share in paced(FOLDS, deadline):
+        test = tests[fold]
         train = np.sort(np.concatenate(tests[:fold] + tests[fold + 1 :]))
-        share = time.time() + (deadline - time.time()) / (2 * (FOLDS - fold))
         for target, boundary in enumerate(markov_boundaries(fit_rows(problem, train, request, share, ("oct", fold)))):
             sizes.append(len(boundary))
             if boundary:

@@ -1,9 +1,12 @@
 """Fitting on some of the rows, inside a worker."""
 
-from collections.abc import Hashable
+import math
+import time
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
+from tetradauto.errors import TooSlowError
 from tetradauto.graph.model import Graph
 from tetradauto.knowledge.conforming import conform
 from tetradauto.learners.problem import Problem
@@ -14,6 +17,17 @@ _CELLS_KEPT = 500_000
 
 def shuffled_rows(problem: Problem, rng: np.random.Generator) -> np.ndarray:
     return rng.permutation(problem.sample.rows)
+
+
+def paced(steps: int, deadline: float) -> Iterator[tuple[int, float]]:
+    """Each step's number and its share of the time. Giving up early saves most of the limit, and the warm worker."""
+    fastest = math.inf
+    for step in range(steps):
+        begun = time.time()
+        if step > 1 and begun + (steps - step) * fastest > deadline + (deadline - begun) / 2:
+            raise TooSlowError(f"would have run past its limit, at {fastest:.2f} s for each fit")
+        yield step, begun + (deadline - begun) / (2 * (steps - step))
+        fastest = min(fastest, time.time() - begun)
 
 
 def fit_rows(problem: Problem, rows: np.ndarray, request: Request, deadline: float, key: Hashable = None) -> Graph:

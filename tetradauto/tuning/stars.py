@@ -1,6 +1,5 @@
 """StARS: how much a configuration's skeleton changes between subsamples (Liu, Roeder and Wasserman, 2010)."""
 
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from tetradauto.learners.problem import Problem
 from tetradauto.tuning.evaluation import Evaluation, Request, checked_fit
-from tetradauto.tuning.resampling import fit_rows, shuffled_rows
+from tetradauto.tuning.resampling import fit_rows, paced, shuffled_rows
 
 SUBSAMPLES, EARLY = 20, 5
 THRESHOLD = 0.05
@@ -35,9 +34,8 @@ def loss(frequencies: np.ndarray) -> float:
 def evaluate(problem: Problem, request: Request, bar: float, deadline: float) -> Evaluation:
     rng, pairs = np.random.default_rng(request.seed), np.triu_indices(problem.sample.columns, 1)
     counts, early = np.zeros(len(pairs[0])), 0.0
-    for done in range(SUBSAMPLES):
+    for done, share in paced(SUBSAMPLES, deadline):
         rows = shuffled_rows(problem, rng)[: problem.sample.rows // 2]
-        share = time.time() + (deadline - time.time()) / (SUBSAMPLES + 1 - done)
         counts += fit_rows(problem, rows, request, share, ("stars", done)).marks()[pairs] > 0
         if done + 1 == EARLY and (early := loss(counts / EARLY)) > bar:
             return Evaluation(None, None, (f"far behind after {EARLY} subsamples",), Stability(early))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import loky
 
-from tetradauto.errors import TetradautoError
+from tetradauto.errors import TetradautoError, TooSlowError
 from tetradauto.resources import WORKER_MEMORY_VARIABLE, worker_memory
 from tetradauto.tuning import resident
 
@@ -118,6 +118,8 @@ class Worker:
             if stop.is_set() or time.time() >= job.deadline:
                 return Outcome("stopped", None, "the search ended first", time.time() - begun)
             return Outcome("timeout", None, f"ran past its limit of {job.limit:g} s", time.time() - begun)
+        except TooSlowError as error:
+            return Outcome("timeout", None, str(error), time.time() - begun)
         except loky.BrokenProcessPool:
             self.kill()
             return Outcome("failed", None, "its worker process died", time.time() - begun)

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from castle import algorithms
 from castle.algorithms.anm._anm import GPR
+from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 
 from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration, Fit
@@ -50,7 +51,7 @@ def run(problem: Problem, configuration: Configuration, seed: int, deadline: flo
     learner = getattr(algorithms, _CLASSES[name])(**settings)
     if name == "anm":
         # Its default regression interpolates, which leaves no residuals to test.
-        found = _learn(learner, data, regressor=GPR(alpha=0.1))
+        found = _learn(learner, data, regressor=GPR(kernel=1.0 * RBF() + WhiteKernel()))
     else:
         found = _notears(learner, data) if name == "notears" else _learn(learner, data)
     return Fit(problem.graph(found & ~np.eye(sample.columns, dtype=bool), ALGORITHMS[name].output))

@@ -8,6 +8,7 @@ import numpy as np
 from tetradauto.data.sample import Sample
 from tetradauto.evidence.imputation import Imputation
 from tetradauto.evidence.model import Evidence
+from tetradauto.evidence.outliers import wild_cells
 from tetradauto.evidence.transforms import normalised
 from tetradauto.evidence.weighing import weigh
 from tetradauto.evidence.weights import CURVED, Weights
@@ -47,7 +48,8 @@ def landscape_of(problem: Problem, deadline: float) -> Landscape:
 def survey(problem: Problem, seed: int, deadline: float) -> Survey:
     sample, constraints, rng = problem.sample, problem.constraints, np.random.default_rng(seed)
     halfway = (time.time() + deadline) / 2
-    blank = np.isnan(sample.values)
+    if (wild := wild_cells(sample)) is not None:
+        sample = sample.with_values(np.where(wild, np.nan, sample.values))
     few = rng.permutation(sample.rows)[:_ROWS] if sample.rows > _ROWS else slice(None)
     views = [(sample, np.zeros(sample.columns))]
     if (transformed := normalised(sample))[1].any():
@@ -61,8 +63,12 @@ def survey(problem: Problem, seed: int, deadline: float) -> Survey:
     _, view, weights, dag = max(looks, key=lambda look: look[0])
     changed = () if view is sample else tuple(np.flatnonzero(transformed[1]).tolist())
     found = Survey(weights, dag, None if view is sample else view, transformed=changed)
-    if blank.any():
+    if np.isnan(sample.values).any():
         found = _with_blanks_drawn(found, sample, constraints, rng, (time.time() + 3 * deadline) / 4)
+    if wild is not None and found.completed:
+        # The learners keep the cells as given.
+        completed = sample.with_values(np.where(wild, problem.sample.values, found.completed.values))
+        found = replace(found, completed=completed, wild=tuple(wild.sum(axis=1).tolist()))
     if sample.continuous.all():
         return found
     landscape = Landscape(Evidence(found.scored or sample, found.weights, constraints.probable), constraints)

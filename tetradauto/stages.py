@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from tetradauto.inference.estimate import Estimate
 from tetradauto.learners.registry import parse_configuration
-from tetradauto.plan import Plan
+from tetradauto.plan import DEFAULT_BUDGET, Plan
 from tetradauto.report.progress import Progress
 from tetradauto.result import Result
 from tetradauto.study import Study, check_device, compile_in
@@ -15,6 +15,8 @@ from tetradauto.tuning.search import INTERRUPTED, Limits, Search
 from tetradauto.tuning.workers import Job, Pool
 
 _SURVEY_SHARE, _REFINING_SHARE = 0.3, 0.25
+_MOST_EFFORT = 10
+_FEW_DRAWS = 100
 _GRACE = 3.0
 """Seconds past the budget that a step may take before it is killed."""
 
@@ -76,7 +78,8 @@ class Stages:
 
     def _weighed(self) -> Estimate | None:
         self.display.stage("Weighing each edge")
-        arguments = [graph for graph, _ in self.judge.leaders()], self.plan.seed
+        effort = 1 if self.plan.trials else min(max(1, self.plan.budget / DEFAULT_BUDGET), _MOST_EFFORT)
+        arguments = [graph for graph, _ in self.judge.leaders()], self.plan.seed, effort
         job = Job(
             "tetradauto.inference.refinement:refine",
             arguments,
@@ -90,6 +93,10 @@ class Stages:
         except KeyboardInterrupt:
             status, reason = "failed", "interrupted"
         if status == "ok":
+            if value.draws < _FEW_DRAWS:
+                self.study.notes.append(
+                    f"The probabilities rest on only {value.draws} draws. Raise the budget for more."
+                )
             return value
         why = reason if status == "failed" else "out of time"
         self.study.notes.append(f"The edges were not weighed ({why}), so this is the winner's own graph.")

@@ -97,6 +97,8 @@ class Study:
                 f"{self.blanks:,} blank cell(s) were drawn from the other columns by stochastic EM, so all "
                 f"{self.problem.sample.rows:,} rows are used. That assumes they are missing at random."
             )
+        if survey.rows_scored:
+            self.notes.append(f"To fit in memory, the evidence is weighed on {survey.rows_scored:,} random rows.")
         if survey.wild:
             counts = sorted(f"{name} ({count})" for name, count in zip(self.names, survey.wild, strict=True) if count)
             self.notes.append(

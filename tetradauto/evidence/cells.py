@@ -1,4 +1,4 @@
-"""The conditional Gaussian family: a continuous child has its own regression and variance for each mix of categories."""
+"""The conditional Gaussian family: a continuous child has a regression and a variance in each cell of its parents."""
 
 import math
 from typing import NamedTuple

@@ -10,7 +10,7 @@ from tetradauto.evidence.blocks import MAX_BLOCK, Classes, blocks_of
 MAX_WIDTH = 160
 """Of one regression."""
 ROWS_KEPT = 4096
-"""Residuals are examined on this many rows at most. The Gram matrix uses all."""
+"""Enough to see the shape of noise. Families that involve a category need every row, as does the Gram matrix."""
 _CHUNK_CELLS = 4_000_000
 
 
@@ -32,7 +32,9 @@ class Design(NamedTuple):
 
 
 def build_design(sample: Sample, curved: bool) -> Design:
-    kept = np.linspace(0, sample.rows - 1, min(sample.rows, ROWS_KEPT)).astype(int)
+    kept = np.linspace(
+        0, sample.rows - 1, min(sample.rows, ROWS_KEPT) if sample.continuous.all() else sample.rows
+    ).astype(int)
     blocks = blocks_of(sample, curved)
 
     def columns(rows: slice | np.ndarray) -> np.ndarray:
@@ -45,6 +47,9 @@ def build_design(sample: Sample, curved: bool) -> Design:
         chunk = columns(slice(begin, begin + step))
         gram += chunk @ chunk.T
     gram /= sample.rows
+    kept_columns = np.empty((len(gram), len(kept)), np.float32)
+    for begin in range(0, len(kept), step):
+        kept_columns[:, begin : begin + step] = columns(kept[begin : begin + step])
     categorical = {j: block for j, block in enumerate(blocks) if isinstance(block, Classes)}
     classes = np.zeros((sample.columns, len(kept)), np.uint8)
     class_start = np.zeros(sample.columns + 1, np.int64)
@@ -56,7 +61,7 @@ def build_design(sample: Sample, curved: bool) -> Design:
         np.cumsum(long) - long,
         np.array([block.plain_width for block in blocks]),
         long,
-        np.ascontiguousarray(columns(kept), np.float32),
+        kept_columns,
         classes,
         np.cumsum(class_start),
         np.ascontiguousarray(np.vstack([np.zeros((0, MAX_BLOCK)), *padded])),

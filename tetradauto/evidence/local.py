@@ -23,6 +23,7 @@ from tetradauto.evidence.noise import shape_bonus
 from tetradauto.evidence.tables import Tables, table_evidence
 from tetradauto.evidence.weights import CELLS, CURVED, PLAIN
 
+_LONG = 10_000
 UNFIT = -1e7
 """For each parent of a set that no family can hold. It is finite, so that dropping a parent is an improvement."""
 
@@ -77,10 +78,13 @@ def _local(f: Families, child: int, parents: np.ndarray, count: int) -> float:
     if not categorical and forms[CELLS] > -np.inf:
         result = forms[CELLS] + cell_evidence(d, f.cells, r.rows, child, parents, count)
     can_curve = categorical and d.long[child] > d.short[child]
-    prior = 0.0
+    prior, cells = 0.0, float(f.tables.levels[child])
     for place in range(count):
         can_curve |= d.long[parents[place]] > d.short[parents[place]]
         prior += f.edge_prior[child, parents[place]]
+        cells *= f.tables.levels[parents[place]] if f.categorical[parents[place]] else np.inf
+    if categorical and r.rows > max(_LONG, 50 * cells):
+        return max(result + prior, UNFIT * count)  # A regression cannot beat so full a table, and costs far more.
     trusted = f.leniency * r.rows * entropy(d, child)
     # A family that does not apply leaves its weight to the others.
     spare = -math.log1p(-math.exp(forms[CELLS])) if result == -np.inf and forms[CELLS] < 0 else 0.0

@@ -23,7 +23,7 @@ class Evidence:
         """`probable` is soft knowledge."""
         row_weight = weights.information / weights.copies
         self.sample, self.weights, self.rows = sample, weights, sample.rows * row_weight
-        design = build_design(sample, curved=bool(weights.forms[:, CURVED].any()))
+        design = build_design(sample, curved=bool(weights.forms[0, CURVED]) or not sample.continuous.all())
         self._probable = probable
         self.families = Families(
             ~sample.continuous,

@@ -9,6 +9,7 @@ _WILD = 4.5
 _MOST_WILD = 0.06
 """The share of a column's cells. More than that is the column's own shape."""
 _LEAST_CASES = 8
+_BY_CHANCE = 3e-4
 _FOLLOWED = 0.2
 
 
@@ -25,7 +26,7 @@ def wild_cells(sample: Sample) -> np.ndarray | None:
     )
     wild = np.abs(z) > _WILD
     wild[wild.mean(axis=1) > _MOST_WILD] = False
-    if wild.sum() < _LEAST_CASES:
+    if wild.sum() < _LEAST_CASES + _BY_CHANCE * wild.size:
         return None
     calm = np.where(wild, 0, z)
     scatter = (calm @ calm.T / sample.rows).astype(float)

@@ -60,7 +60,7 @@ def weigh(evidence: Evidence, dag: np.ndarray) -> Weights:
         prior = even.forms[side] * (weights.forms[side] > 0)
         if len(group) and np.count_nonzero(prior) > 1:
             each = np.full((len(group), FORMS), -np.inf)
-            for form in np.flatnonzero(prior):
+            for form in np.flatnonzero(prior).tolist():
                 each[:, form] = scores(group, forms=with_form(side, np.eye(FORMS)[form]))
             weights = replace(weights, forms=with_form(side, _mixture(each, prior / prior.sum())))
     sizes = np.arange(len(EFFECTS))

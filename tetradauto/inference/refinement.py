@@ -25,7 +25,8 @@ _DISAGREEMENT = 2.0
 """The log Bayes factor at which the data are said to disagree with the knowledge."""
 
 
-def refine(problem: Problem, graphs: Sequence[Graph], seed: int, deadline: float) -> Estimate:
+def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, deadline: float) -> Estimate:
+    """`effort` multiplies the kicks and the draws."""
     landscape, rng, size = landscape_of(problem, deadline), np.random.default_rng(seed), problem.sample.columns
     evidence, constraints = landscape.evidence, problem.constraints
 
@@ -36,7 +37,7 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, deadline: float
     for graph in graphs:
         if not walkers or time.time() < deadline:
             walkers.append(Walker(landscape, best_extension(evidence, graph.adjacency()), rng, share(0.12)))
-            walkers[-1].improve(2 * size)
+            walkers[-1].improve(round(2 * size * effort))
     best = max((walker.dag() for walker in walkers), key=lambda dag: evidence.by_variable(dag).sum())
     disputed = _disputed(landscape, best, rng, share(0.15)) if constraints.restricts else ()
     landscapes = [landscape] * _CHAINS
@@ -49,7 +50,7 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, deadline: float
         walker = Walker(ground, best, rng, share(0.85 / (_CHAINS - chain + 0.2)))
         if ground is not landscape:
             walker.climb()
-        if drawn := list(itertools.islice(posterior_draws(walker), _DRAWS)):
+        if drawn := list(itertools.islice(posterior_draws(walker), round(_DRAWS * effort))):
             chains.append(drawn[min(_BURN_IN, len(drawn) // 4) :])
     # Each chain counts the same, however far it got.
     longest = max(map(len, chains), default=0)

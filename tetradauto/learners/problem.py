@@ -27,6 +27,7 @@ class Survey:
     completed: Sample | None = None
     """The learners' table with its blanks drawn, where it had any."""
     transformed: tuple[int, ...] = ()
+    rows_scored: int | None = None
     wild: tuple[int, ...] = ()
     """For each variable, the cells that the evidence treats as blank."""
 

@@ -17,6 +17,8 @@ from tetradauto.learners.order.search import Landscape, Walker, neighbourly_orde
 from tetradauto.learners.problem import Problem, Survey
 
 _ROWS = 5000
+_MOST_CELLS = 300_000_000
+"""Of the design matrix, which a worker holds whole if the table has categories."""
 _STACKED_CELLS = 150_000
 _EM_ROUNDS = 5
 _QUICK_JOINT_EFFORT, _JOINT_EFFORT = 100, 800
@@ -71,6 +73,9 @@ def survey(problem: Problem, seed: int, deadline: float) -> Survey:
         found = replace(found, completed=completed, wild=tuple(wild.sum(axis=1).tolist()))
     if sample.continuous.all():
         return found
+    scored = found.scored or sample
+    if scored.rows > (most := int(_MOST_CELLS / np.where(sample.continuous, 5, sample.levels.clip(max=64)).sum())):
+        found = replace(found, scored=scored.take(rng.permutation(scored.rows)[:most]), rows_scored=most)
     landscape = Landscape(Evidence(found.scored or sample, found.weights, constraints.probable), constraints)
     effort = max(1, _JOINT_EFFORT * _ROWS // max(_ROWS, landscape.evidence.sample.rows))
     return replace(found, joint=landscape.find_joint_sets(effort, deadline))

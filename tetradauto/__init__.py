@@ -6,25 +6,29 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tetradauto.catalogue import algorithms as algorithms
     from tetradauto.comparison import compare as compare
-    from tetradauto.comparison import read_graph as read_graph
     from tetradauto.data.simulation import simulate as simulate
     from tetradauto.diagnosis import doctor as doctor
     from tetradauto.discovery import discover as discover
     from tetradauto.errors import InputError as InputError
     from tetradauto.errors import SearchError as SearchError
     from tetradauto.errors import TetradautoError as TetradautoError
+    from tetradauto.exchange import export as export
+    from tetradauto.exchange import read_graph as read_graph
     from tetradauto.fitting import fit as fit
     from tetradauto.graph.model import Edge as Edge
     from tetradauto.graph.model import End as End
     from tetradauto.graph.model import Graph as Graph
     from tetradauto.knowledge.model import Knowledge as Knowledge
     from tetradauto.knowledge.reading import read_knowledge as read_knowledge
+    from tetradauto.pictures import draw as draw
     from tetradauto.result import Result as Result
     from tetradauto.run_folder import load_run as load_run
 
 _MODULES = {
     "catalogue": ("algorithms",),
-    "comparison": ("compare", "read_graph"),
+    "comparison": ("compare",),
+    "exchange": ("export", "read_graph"),
+    "pictures": ("draw",),
     "data.simulation": ("simulate",),
     "diagnosis": ("doctor",),
     "discovery": ("discover",),

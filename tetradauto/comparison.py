@@ -1,20 +1,12 @@
 """`compare`: a graph against a reference."""
 
-import os
 from dataclasses import dataclass
-from pathlib import Path
 
 from tetradauto.errors import InputError, listing
-from tetradauto.files import FilePath, read_text
-from tetradauto.graph.edge_list import from_edge_list
+from tetradauto.exchange import GraphSource, read_graph
 from tetradauto.graph.metrics import Metrics, metrics
 from tetradauto.graph.model import Edge, Graph
-from tetradauto.graph.tetrad_text import from_text
 from tetradauto.names import tetrad_aliases
-from tetradauto.result import Result
-from tetradauto.run_folder import load_run
-
-GraphSource = Graph | Result | FilePath
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,17 +27,10 @@ class Comparison:
 
     __repr__ = __str__
 
+    def _repr_svg_(self) -> str:
+        from tetradauto.pictures import draw
 
-def read_graph(source: GraphSource) -> Graph:
-    """From a result, a run folder, Tetrad's text format, or a CSV file of from,to,edge."""
-    if isinstance(source, Graph | Result):
-        return source if isinstance(source, Graph) else source.graph
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"A graph cannot be a {type(source).__name__}. Give a result, a Graph or a path.")
-    if Path(source).is_dir():
-        return load_run(source).graph
-    text = read_text(source)
-    return (from_text if "Graph Nodes:" in text else from_edge_list)(text, str(source))
+        return draw(self)
 
 
 def compare(graph: GraphSource, truth: GraphSource) -> Comparison:

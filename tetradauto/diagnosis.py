@@ -12,7 +12,7 @@ from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.problem import Problem
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.learners.tetrad.jvm import java_library
-from tetradauto.report.progress import progress_display
+from tetradauto.report.progress import Progress, progress_display
 from tetradauto.resources import default_workers, memory
 from tetradauto.study import compile_in, value_of, versions
 from tetradauto.tuning.losses import fit_job
@@ -26,7 +26,7 @@ class Check(NamedTuple):
     detail: str
 
 
-def doctor(*, progress: bool = False) -> list[Check]:
+def doctor(*, progress: bool | Progress = False) -> list[Check]:
     """Tries each part for real. It also compiles the search, so that the first run need not."""
     try:
         found, library = dict(versions()), java_library()
@@ -55,6 +55,7 @@ def doctor(*, progress: bool = False) -> list[Check]:
     for part, modules, status, fix in (
         ("SMAC", ("smac",), "broken", "pip install smac"),
         ("gCastle and KCRL", ("castle", "torch"), "absent", 'pip install ".[neural]", in the project\'s folder'),
+        ("R files and bnlearn", ("rpy2",), "absent", 'install R, then pip install ".[r]"'),
     ):
         if all(map(importlib.util.find_spec, modules)):
             checks.append(

@@ -48,7 +48,8 @@ def discover(
     budget: seconds, or text such as "5m". The default is 60 s, or no limit if `trials` is given.
     trials: how many configurations to try. With it and no budget, a seed gives the same result each time.
     workers: processes to use. The default is one for each core, up to 8.
-    algorithms: those to choose from. An entry may fix settings, as in "boss score=bdeu-score".
+    algorithms: those to choose from. An entry may fix settings, as in "boss score=bdeu-score". The entry
+        "default" stands for the usual ones, so "default,tabu" adds one.
     loss: what the choice is made by: "evidence" (the default), "stars" or "oct".
     preset: a method of the AutoCD paper: "autocd", "autocd+", "autocd-pc", "autocd-pc+", "stars" or "oct".
     categorical, continuous, exclude: columns to treat as such.

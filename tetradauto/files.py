@@ -25,11 +25,14 @@ def read_text(path: FilePath) -> str:
 
 
 def write_text(path: FilePath, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: FilePath, raw: bytes) -> None:
     """Readers see the old file or the new one, never a part."""
     path = Path(path)
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        raw = text.encode()
         draft.write_bytes(gzip.compress(raw, mtime=0) if path.suffix.lower() == ".gz" else raw)
         draft.replace(path)
     except OSError as error:

@@ -69,7 +69,7 @@ def fit(
         graph, _, notes, _ = value_of(outcome, brief(configuration))
         if notes:
             study.notes.append(f"Changed from what {record.name} gave: {'; '.join(notes)}.")
-        if record.caveat:
+        if record.caveat and record.backend == "tetrad":
             study.notes.append(record.caveat)
         seconds, finished = round(outcome.seconds, 4), round(time.time() - started, 3)
         trial = Trial(1, configuration, "user", "ok", None, seconds, finished, len(graph.edges), "; ".join(notes))

@@ -2,8 +2,10 @@
 
 import math
 import numbers
+import os
 import re
 from collections.abc import Collection
+from pathlib import Path
 
 from tetradauto.errors import InputError, suggestion
 
@@ -39,3 +41,9 @@ def one_of(value: str, option: str, choices: Collection[str]) -> str:
 
 def device(value: str) -> str:
     return one_of(value, "device", ("cpu", "cuda"))
+
+
+def new_file(path: str | os.PathLike[str], overwrite: bool) -> Path:
+    if Path(path).exists() and not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or replace it with the option overwrite.")
+    return Path(path)

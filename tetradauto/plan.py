@@ -80,10 +80,12 @@ class Plan:
         limit = self.trial_limit or (self.budget / 4 if self.budget < math.inf else DEFAULT_BUDGET)
         if self.preset:
             return preset_space(self.method, self.algorithms, sample), limit
-        if not self.algorithms:
-            # Without a budget, trials are meant to be quick, so the choice is that of the default budget.
-            allowed = limit if self.trial_limit or self.budget < math.inf else DEFAULT_BUDGET / 4
-            return default_space(sample, allowed / judge.fits), limit
-        space = named_space(self.algorithms, sample)
+        # Without a budget, trials are meant to be quick, so the choice is that of the default budget.
+        allowed = limit if self.trial_limit or self.budget < math.inf else DEFAULT_BUDGET / 4
+        usual = default_space(sample, allowed / judge.fits)
+        if not (names := [name for name in self.algorithms if name.lower() != "default"]):
+            return usual, limit
+        space = named_space(names, sample)
         slowest = judge.fits * max(each.seconds(sample.rows, sample.columns) for each in space.algorithms)
+        space = space if len(names) == len(self.algorithms) else usual.joined(space)
         return space, self.trial_limit or max(limit, min(self.budget, 5 * slowest))

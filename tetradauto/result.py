@@ -44,6 +44,7 @@ class Result:
     refined: bool
     """Whether the graph was refined from the best trials, and is not simply the winner's."""
     stop_reason: str
+    tiers: tuple[tuple[str, ...], ...]
     columns: tuple[Column, ...]
     rows: int
     notes: tuple[str, ...]
@@ -104,3 +105,8 @@ class Result:
         return summary(self)
 
     __repr__ = __str__
+
+    def _repr_svg_(self) -> str:
+        from tetradauto.pictures import draw
+
+        return draw(self)

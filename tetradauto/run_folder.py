@@ -12,9 +12,9 @@ import filelock
 from tetradauto.data.columns import Column
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_text
-from tetradauto.graph.edge_list import to_csv
+from tetradauto.graph.formats.edge_list import to_csv
+from tetradauto.graph.formats.tetrad_text import to_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
-from tetradauto.graph.tetrad_text import to_text
 from tetradauto.learners.records import Configuration
 from tetradauto.names import tetrad_aliases
 from tetradauto.result import EdgeReport, PairProbability, Result

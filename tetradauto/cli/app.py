@@ -15,7 +15,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (searching.discover, searching.fit, tools.compare, tools.simulate, tools.algorithms, tools.doctor):
+for command in (
+    searching.discover,
+    searching.fit,
+    tools.compare,
+    tools.export,
+    tools.draw,
+    tools.simulate,
+    tools.algorithms,
+    tools.doctor,
+):
     app.command()(command)
 
 

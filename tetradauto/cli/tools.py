@@ -6,17 +6,46 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import tetradauto
-from tetradauto.errors import InputError
+from tetradauto.options import new_file, one_of
 
-_GRAPH = "A run folder, a graph in Tetrad's text format, or a CSV of from,to,edge."
+_GRAPH = "A run folder, or a graph's file: Tetrad text, dagitty, DOT, a CSV of from,to,edge, or another export."
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
 
 
 def compare(
     graph: Annotated[Path, Argument(help=_GRAPH, show_default=False)],
     truth: Annotated[Path, Argument(help="The reference, in any of those forms.", show_default=False)],
+    picture: Annotated[Path | None, Option(help="Draw the comparison in this .svg, .png or .pdf file.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
-    """Count a graph's errors against a reference."""
-    print(tetradauto.compare(graph, truth))
+    """Set a graph beside a reference, such as your own diagram."""
+    comparison = tetradauto.compare(graph, truth)
+    if picture:
+        tetradauto.draw(comparison, picture, overwrite=overwrite)
+    print(comparison)
+
+
+def export(
+    run: Annotated[Path, Argument(help=_GRAPH, show_default=False)],
+    format: Annotated[str, Option(help="tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag or pcalg-pag.")],
+    out: Annotated[Path | None, Option(help="A file to write.  [default: standard output]")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a graph for another tool."""
+    from tetradauto.exchange import TEXT_FORMATS
+
+    text = tetradauto.export(run, one_of(format, "format", TEXT_FORMATS), out=out, overwrite=overwrite)
+    print("" if out else text, end="")
+
+
+def draw(
+    run: Annotated[Path, Argument(help=_GRAPH, show_default=False)],
+    out: Annotated[Path, Option(help="A .svg, .png or .pdf file.", show_default=False)],
+    focus: Annotated[str | None, Option(help="Show only this variable's neighbourhood.")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Draw a graph."""
+    tetradauto.draw(run, out, focus=focus, overwrite=overwrite)
 
 
 def simulate(
@@ -37,17 +66,16 @@ def simulate(
     blanks: Annotated[float, Option(help="The share of cells left blank.")] = 0,
     missing: Annotated[str, Option(help="completely-at-random or at-random.")] = "completely-at-random",
     seed: int = 0,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace existing files.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Draw a table from a known graph."""
     arguments = {name: value for name, value in locals().items() if name not in ("out", "overwrite")}
     from tetradauto.files import write_text
-    from tetradauto.graph.edge_list import to_edge_list
+    from tetradauto.graph.formats.edge_list import to_edge_list
 
     truth = out.with_name(Path(out.name.removesuffix(".gz")).stem + ".truth.csv")
     for path in (out, truth):
-        if path.exists() and not overwrite:
-            raise InputError(f"{path} exists. Choose another name with --out, or add --overwrite.")
+        new_file(path, overwrite)
     simulation = tetradauto.simulate(**arguments)
     write_text(out, simulation.data.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
     write_text(truth, to_edge_list(simulation.graph))

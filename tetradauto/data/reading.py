@@ -5,6 +5,7 @@ import os
 import re
 import warnings
 from collections import Counter
+from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
@@ -12,6 +13,7 @@ import pandas as pd
 from tetradauto.data.delimited import find_layout, split_rows
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, read_text
+from tetradauto.rlang.frames import read_r_file
 
 DataSource: TypeAlias = pd.DataFrame | FilePath
 
@@ -21,6 +23,8 @@ _FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?")
 
 
 def read_frame(source: DataSource) -> pd.DataFrame:
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in (".rds", ".rdata", ".rda"):
+        source = read_r_file(source)
     if isinstance(source, str | os.PathLike):
         frame = _read_delimited(read_text(source), str(source))
     elif isinstance(source, pd.DataFrame):

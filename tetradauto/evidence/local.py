@@ -92,7 +92,9 @@ def _local(f: Families, child: int, parents: np.ndarray, count: int) -> float:
         weight = spare + (forms[form] if can_curve else log_add(forms[PLAIN], forms[CURVED]))
         outputs = d.long[child] if categorical and form == CURVED else d.short[child]
         width, blocks = choose_blocks(d, r, parents, count, form == CURVED)
-        if weight == -np.inf or width > min(MAX_WIDTH - 2, r.rows / 2) or (categorical and width * outputs > r.rows):
+        # A category's discriminant is rougher than least squares, and wide ones reverse edges into large tables.
+        too_wide = categorical and (width * outputs > r.rows or (count > 1 and width > max(12, r.rows / 30)))
+        if weight == -np.inf or too_wide or width > min(MAX_WIDTH - 2, r.rows / 2):
             continue
         ratio = regress(d, r, child, outputs, blocks)
         if blocks > 1 and sort_blocks(r, outputs, width, blocks):

@@ -78,6 +78,16 @@ class Graph:
         )
         return cls.of(nodes, edges, kind)
 
+    @classmethod
+    def from_marks(cls, nodes: Sequence[str], marks: np.ndarray, kind: GraphKind | None = None) -> "Graph":
+        """The inverse of `marks`."""
+        pairs = np.argwhere(np.triu(marks))
+        return cls.of(nodes, (Edge(nodes[a], nodes[b], End(marks[b, a]), End(marks[a, b])) for a, b in pairs), kind)
+
+    def arcs(self) -> list[Edge]:
+        """For formats that have only arrows: each edge, and again turned round unless it points one way."""
+        return [*self.edges, *(edge.flipped() for edge in self.edges if edge.symbol not in ("-->", "o->"))]
+
     def marks(self) -> np.ndarray:
         """[a, b] is the `End` at b of the edge between a and b, or 0."""
         place = {node: i for i, node in enumerate(self.nodes)}

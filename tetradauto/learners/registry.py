@@ -2,13 +2,16 @@
 
 from tetradauto.data.sample import Sample
 from tetradauto.errors import InputError, suggestion
+from tetradauto.learners.bnlearn.records import ALGORITHMS as BNLEARN
 from tetradauto.learners.gcastle.records import ALGORITHMS as GCASTLE
 from tetradauto.learners.kcrl.records import KCRL
 from tetradauto.learners.order.records import ORDER
 from tetradauto.learners.records import Algorithm, Configuration, parse_words, words
 from tetradauto.learners.tetrad.records import ALGORITHMS as TETRAD
 
-ALGORITHMS: dict[str, Algorithm] = {algorithm.name: algorithm for algorithm in (ORDER, *TETRAD, *GCASTLE, KCRL)}
+ALGORITHMS: dict[str, Algorithm] = {
+    algorithm.name: algorithm for algorithm in (ORDER, *TETRAD, *GCASTLE, KCRL, *BNLEARN)
+}
 
 
 def algorithm_named(name: str) -> Algorithm:

@@ -43,6 +43,10 @@ def summary(result: "Result") -> str:
     return printable("\n\n".join("\n".join(lines) for lines in sections))
 
 
+def graph_summary(result: "Result") -> str:
+    return printable("\n".join(_graph(result)))
+
+
 def _columns(result: "Result") -> list[str]:
     lines = [f"Table: {result.rows:,} rows, {len(result.columns)} columns"]
     used = [column for column in result.columns if not column.set_aside]

@@ -13,6 +13,7 @@ from smac.acquisition.maximizer import RandomSearch
 from smac.initial_design import RandomInitialDesign
 from smac.main.config_selector import ConfigSelector
 from smac.main.exceptions import ConfigurationSpaceExhaustedException
+from smac.model.random_forest import RandomForest
 from smac.runhistory import TrialInfo, TrialValue
 
 from tetradauto.data.sample import Sample
@@ -82,6 +83,7 @@ class Proposer:
             self._smac = AlgorithmConfigurationFacade(
                 scenario,
                 None,
+                model=RandomForest(self._dimensions, n_trees=10, n_jobs=1, seed=seed),
                 initial_design=RandomInitialDesign(scenario, n_configs=0),
                 acquisition_maximizer=RandomSearch(self._dimensions, challengers=300, seed=seed),
                 intensifier=AlgorithmConfigurationFacade.get_intensifier(scenario, max_config_calls=1),

@@ -1,15 +1,9 @@
 """The worker's side: it holds one problem, and runs jobs on it."""
 
 import importlib
-import os
-import signal
-import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-
-import psutil
 
 from tetradauto.errors import SearchError, TetradautoError
 
@@ -24,22 +18,6 @@ class _Held:
 
 
 _held = _Held()
-
-
-def start(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
-    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
-
-
-def _follow(parent: int) -> None:
-    """A parent that is killed outright cannot end its workers."""
-    first = os.getppid()
-    while os.getppid() == first and psutil.pid_exists(parent):
-        time.sleep(0.3)
-    os._exit(1)
 
 
 def resolve(name: str) -> Callable[..., Any]:

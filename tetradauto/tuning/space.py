@@ -21,6 +21,12 @@ class Space:
     starts: tuple[Configuration, ...]
     notes: tuple[str, ...] = ()
 
+    def joined(self, other: "Space") -> "Space":
+        by_name = {each.name: each for each in self.algorithms + other.algorithms}
+        return replace(
+            self, algorithms=tuple(by_name.values()), starts=tuple(dict.fromkeys(self.starts + other.starts))
+        )
+
 
 def narrowed(algorithm: Algorithm, changes: Mapping[str, Any]) -> Algorithm:
     """A tuple is a parameter's new range or its options to try. Anything else fixes it."""

@@ -14,19 +14,15 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 import loky
 
 from tetradauto.errors import TetradautoError, TooSlowError
+from tetradauto.processes import child_process
 from tetradauto.resources import WORKER_MEMORY_VARIABLE, worker_memory
 from tetradauto.tuning import resident
 
 if TYPE_CHECKING:
     from tetradauto.learners.problem import Problem
 
-_IDLE_SECONDS = 600
 _SOFT_SHARE = 0.85
 """A job that can stop early is asked to, at this share of its limit."""
-_ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # A JVM and the score caches grow on purpose.
-}
 
 
 class Job(NamedTuple):
@@ -69,10 +65,7 @@ class Worker:
     def submit(self, function: Callable[..., Any], *arguments: Any) -> futures.Future[Any]:
         with self._lock:
             if self._executor is None:
-                environment = _ENVIRONMENT | {WORKER_MEMORY_VARIABLE: str(self._memory)}
-                self._executor = loky.ProcessPoolExecutor(
-                    1, timeout=_IDLE_SECONDS, initializer=resident.start, initargs=(os.getpid(),), env=environment
-                )
+                self._executor = child_process({WORKER_MEMORY_VARIABLE: str(self._memory)})
             return self._executor.submit(function, *arguments)
 
     def kill(self) -> None:
@@ -145,6 +138,12 @@ def take_worker(among: int) -> Worker:
 def return_worker(worker: Worker) -> None:
     with _idle_lock:
         _idle.append(worker)
+
+
+def end_idle_workers() -> None:
+    """For a host, such as R, that exits without letting Python clean up."""
+    while _idle:
+        _idle.pop().kill()
 
 
 class Pool:

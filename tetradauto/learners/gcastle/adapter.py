@@ -30,6 +30,16 @@ _SEEDS = {"gcastle-ica-lingam": "random_state", "golem": "seed", "gran-dag": "ra
 _IN_TORCH = ("notears-nonlinear", "golem", "gran-dag", "dag-gnn")
 
 
+class _Regression(GPR):
+    """ANM's own regression interpolates, and returns a row where a column is meant, so it never finds an edge."""
+
+    def __init__(self) -> None:
+        super().__init__(kernel=1.0 * RBF() + WhiteKernel())
+
+    def estimate(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return super().estimate(x, y).reshape(y.shape)
+
+
 def warm_up() -> None:
     logging.getLogger().setLevel(logging.ERROR)
 
@@ -50,8 +60,7 @@ def run(problem: Problem, configuration: Configuration, seed: int, deadline: flo
         settings["input_dim"] = sample.columns
     learner = getattr(algorithms, _CLASSES[name])(**settings)
     if name == "anm":
-        # Its default regression interpolates, which leaves no residuals to test.
-        found = _learn(learner, data, regressor=GPR(kernel=1.0 * RBF() + WhiteKernel()))
+        found = _learn(learner, data, regressor=_Regression())
     else:
         found = _notears(learner, data) if name == "notears" else _learn(learner, data)
     return Fit(problem.graph(found & ~np.eye(sample.columns, dtype=bool), ALGORITHMS[name].output))

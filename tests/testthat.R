@@ -1,0 +1,4 @@
+library(testthat)
+library(tetradauto)
+
+test_check("tetradauto")

@@ -1,0 +1,77 @@
+"""`export` and `read_graph`: graphs out to other tools, and in from them."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+from tetradauto import options
+from tetradauto.errors import InputError
+from tetradauto.files import FilePath, read_text, write_text
+from tetradauto.graph.formats import dagitty, dot, edge_list, lavaan, objects, pcalg, structured, tetrad_text
+from tetradauto.graph.model import Graph
+from tetradauto.result import Result
+from tetradauto.run_folder import load_run
+
+GraphSource = Graph | Result | FilePath
+
+TEXT_FORMATS: dict[str, Callable[[Graph], str]] = {
+    "tetrad": tetrad_text.to_text,
+    "csv": edge_list.to_edge_list,
+    "dot": dot.to_dot,
+    "graphml": structured.to_graphml,
+    "json": structured.to_json,
+    "dagitty": dagitty.to_dagitty,
+    "lavaan": lavaan.to_lavaan,
+    "pcalg-cpdag": pcalg.to_cpdag_matrix,
+    "pcalg-pag": pcalg.to_pag_matrix,
+}
+_OBJECT_FORMATS = {"networkx": objects.to_networkx, "causal-learn": objects.to_causal_learn}
+_READERS = (
+    (r"\A\s*(dag|pdag|pag|mag)\s*\{", dagitty.from_dagitty),
+    (r"\A\s*\{", structured.from_json),
+    (r"\A\s*<(\?xml|graphml)", structured.from_graphml),
+    (rf"\A{lavaan.HEADING}", lavaan.from_lavaan),
+    (rf"\A{pcalg.HEADING}", pcalg.from_matrix),
+    (r"(?m)^Graph Nodes:", tetrad_text.from_text),
+    (r"(?mi)^[ \t]*(strict +)?(di)?graph\b[^{,;]*\{", dot.from_dot),
+)
+
+
+def export(graph: GraphSource, format: str, *, out: FilePath | None = None, overwrite: bool = False) -> Any:
+    """Returns text, or an object for "networkx" and "causal-learn". With `out`, the text is written there too.
+
+    The text formats are tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag and pcalg-pag.
+    """
+    formats: dict[str, Callable[[Graph], Any]] = {**TEXT_FORMATS, **({} if out else _OBJECT_FORMATS)}
+    exported = formats[options.one_of(format, "format", formats)](read_graph(graph))
+    if out:
+        write_text(options.new_file(out, overwrite), exported)
+    return exported
+
+
+def read_graph(source: GraphSource | Any) -> Graph:
+    """From a result, a run folder, a file in any export format, or a graph of networkx, causal-learn or py-tetrad."""
+    if isinstance(source, Graph | Result):
+        return source if isinstance(source, Graph) else source.graph
+    if isinstance(source, str | os.PathLike):
+        return load_run(source).graph if Path(source).is_dir() else parse_graph(read_text(source), str(source))
+    if hasattr(source, "getEdges"):
+        return tetrad_text.from_text(str(source), "The Java graph")
+    if hasattr(source, "get_graph_edges"):
+        return objects.from_causal_learn(source)
+    if hasattr(source, "has_edge"):
+        return objects.from_networkx(source)
+    raise InputError(f"A graph cannot be a {type(source).__name__}. Give a result, a Graph or a path.")
+
+
+def parse_graph(text: str, source: str) -> Graph:
+    reader = next((reader for pattern, reader in _READERS if re.search(pattern, text)), edge_list.from_edge_list)
+    try:
+        return reader(text, source)
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, ParseError) as error:
+        raise InputError(f"{source} is damaged ({type(error).__name__}: {error}). Export the graph again.") from None

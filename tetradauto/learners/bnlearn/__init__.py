@@ -1,0 +1,1 @@
+"""Learners from the R package bnlearn."""

@@ -1,0 +1,1 @@
+"""The link with R. Only this package imports rpy2."""

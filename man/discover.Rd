@@ -21,6 +21,10 @@ discover(
   na = NULL,
   trial_limit = NULL,
   also = NULL,
+  bootstrap = 0,
+  latent = FALSE,
+  lags = 0,
+  subject = NULL,
   refine = TRUE,
   device = "cpu",
   overwrite = FALSE,
@@ -45,7 +49,7 @@ discover(
 \item{algorithms}{Those to choose from; see \code{\link[=list_algorithms]{list_algorithms()}}. \code{c("default", "tabu")} adds one to the usual
 ones, and \code{"boss numStarts=1"} fixes a setting.}
 
-\item{loss}{What to choose by: \code{"evidence"}, \code{"stars"} or \code{"oct"}.}
+\item{loss}{What to choose by: \code{"evidence"}, \code{"stars"}, \code{"oct"} or \code{"mag-bic"}.}
 
 \item{preset}{A method of the AutoCD paper: \code{"autocd"}, \code{"autocd+"}, \code{"autocd-pc"}, \code{"autocd-pc+"}, \code{"stars"} or
 \code{"oct"}.}
@@ -57,6 +61,14 @@ ones, and \code{"boss numStarts=1"} fixes a setting.}
 \item{trial_limit}{The time after which one fit is killed.}
 
 \item{also}{Configurations of your own to rank, such as \code{"boss penaltyDiscount=2"}.}
+
+\item{bootstrap}{How many resamples to refit on. The result's \code{bootstrap} then counts each edge.}
+
+\item{latent}{Whether to allow hidden common causes. The graph is then a PAG.}
+
+\item{lags}{How many rows back a time series looks.}
+
+\item{subject}{The column that separates several series.}
 
 \item{refine}{Whether to search on from the best trials. Without it, the graph is the winner's own.}
 

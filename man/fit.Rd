@@ -17,6 +17,11 @@ fit(
   exclude = NULL,
   na = NULL,
   trial_limit = NULL,
+  bootstrap = 0,
+  ensemble = "highest",
+  workers = NULL,
+  lags = 0,
+  subject = NULL,
   device = "cpu",
   overwrite = FALSE,
   progress = interactive()
@@ -42,6 +47,16 @@ fit(
 \item{na}{Codes for a blank: \code{99} for every column, or \code{list(age = 99)} for one.}
 
 \item{trial_limit}{The time after which one fit is killed.}
+
+\item{bootstrap}{How many resamples to refit on. The result's \code{bootstrap} then counts each edge.}
+
+\item{ensemble}{The bootstrap's graph: \code{"highest"}, \code{"majority"} or \code{"preserved"}.}
+
+\item{workers}{Processes to use. The default is one for each core, up to 8.}
+
+\item{lags}{How many rows back a time series looks.}
+
+\item{subject}{The column that separates several series.}
 
 \item{device}{\code{"cuda"} runs the torch learners on a GPU.}
 

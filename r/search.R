@@ -12,13 +12,17 @@
 #' @param workers Processes to use. The default is one for each core, up to 8.
 #' @param algorithms Those to choose from; see [list_algorithms()]. `c("default", "tabu")` adds one to the usual
 #'   ones, and `"boss numStarts=1"` fixes a setting.
-#' @param loss What to choose by: `"evidence"`, `"stars"` or `"oct"`.
+#' @param loss What to choose by: `"evidence"`, `"stars"`, `"oct"` or `"mag-bic"`.
 #' @param preset A method of the AutoCD paper: `"autocd"`, `"autocd+"`, `"autocd-pc"`, `"autocd-pc+"`, `"stars"` or
 #'   `"oct"`.
 #' @param categorical,continuous,exclude Names of columns to treat as such.
 #' @param na Codes for a blank: `99` for every column, or `list(age = 99)` for one.
 #' @param trial_limit The time after which one fit is killed.
 #' @param also Configurations of your own to rank, such as `"boss penaltyDiscount=2"`.
+#' @param bootstrap How many resamples to refit on. The result's `bootstrap` then counts each edge.
+#' @param latent Whether to allow hidden common causes. The graph is then a PAG.
+#' @param lags How many rows back a time series looks.
+#' @param subject The column that separates several series.
 #' @param refine Whether to search on from the best trials. Without it, the graph is the winner's own.
 #' @param device `"cuda"` runs the torch learners on a GPU.
 #' @param overwrite Whether to replace what `out` holds.
@@ -31,8 +35,9 @@
 #' @export
 discover <- function(data, knowledge = NULL, out = NULL, budget = NULL, trials = NULL, seed = NULL, workers = NULL,
                      algorithms = NULL, loss = NULL, preset = NULL, categorical = NULL, continuous = NULL,
-                     exclude = NULL, na = NULL, trial_limit = NULL, also = NULL, refine = TRUE, device = "cpu",
-                     overwrite = FALSE, progress = interactive()) {
+                     exclude = NULL, na = NULL, trial_limit = NULL, also = NULL, bootstrap = 0, latent = FALSE,
+                     lags = 0, subject = NULL, refine = TRUE, device = "cpu", overwrite = FALSE,
+                     progress = interactive()) {
   search_with("discover", mget(names(formals(discover))))
 }
 
@@ -43,13 +48,15 @@ discover <- function(data, knowledge = NULL, out = NULL, budget = NULL, trials =
 #' @inheritParams discover
 #' @param algorithm Its name; see [list_algorithms()].
 #' @param ... Settings, such as `penaltyDiscount = 1`.
+#' @param ensemble The bootstrap's graph: `"highest"`, `"majority"` or `"preserved"`.
 #' @param set The same, as a list.
 #' @inherit discover return
 #' @examplesIf tetradauto_ready()
 #' fit(swiss, "boss", penaltyDiscount = 1)
 #' @export
 fit <- function(data, algorithm, ..., set = list(), knowledge = NULL, out = NULL, seed = NULL, categorical = NULL,
-                continuous = NULL, exclude = NULL, na = NULL, trial_limit = NULL, device = "cpu", overwrite = FALSE,
+                continuous = NULL, exclude = NULL, na = NULL, trial_limit = NULL, bootstrap = 0, ensemble = "highest",
+                workers = NULL, lags = 0, subject = NULL, device = "cpu", overwrite = FALSE,
                 progress = interactive()) {
   set <- c(as.list(set), list(...))
   if (sum(nzchar(names(set))) < length(set)) fail("Name each setting, as in penaltyDiscount = 2.")

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from tetradauto.knowledge.model import Knowledge as Knowledge
     from tetradauto.knowledge.reading import read_knowledge as read_knowledge
     from tetradauto.pictures import draw as draw
+    from tetradauto.porting.tetrad_search import TetradSearch as TetradSearch
+    from tetradauto.porting.writing import write_tetrad as write_tetrad
     from tetradauto.result import Result as Result
     from tetradauto.run_folder import load_run as load_run
 
@@ -37,6 +39,8 @@ _MODULES = {
     "graph.model": ("Edge", "End", "Graph"),
     "knowledge.model": ("Knowledge",),
     "knowledge.reading": ("read_knowledge",),
+    "porting.tetrad_search": ("TetradSearch",),
+    "porting.writing": ("write_tetrad",),
     "result": ("Result",),
     "run_folder": ("load_run",),
 }

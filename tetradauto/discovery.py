@@ -35,6 +35,10 @@ def discover(
     na: BlankCodes = (),
     trial_limit: options.Duration | None = None,
     also: str | list[str] | None = None,
+    bootstrap: int = 0,
+    latent: bool = False,
+    lags: int = 0,
+    subject: str | None = None,
     refine: bool = True,
     device: str = "cpu",
     overwrite: bool = False,
@@ -56,17 +60,24 @@ def discover(
     na: codes for a blank, for all columns (99) or for one ("age=99", or {"age": 99}).
     trial_limit: time for one trial. The default is a quarter of the budget, or 60 s without one.
     also: configurations of your own to try first, such as "boss penaltyDiscount=2".
+    bootstrap: how many resamples to refit the winner on, after the budget.
+    latent: whether to allow hidden common causes. The graph is then a PAG.
+    lags: how many rows back a time series looks. `subject` names the column that separates several series.
     refine: whether to search on from the best trials. Without it, the graph is the winner's own.
     device: "cuda" runs the torch learners on a GPU.
     progress: whether to show progress on standard error.
     """
     started = progress.started if isinstance(progress, Progress) else time.time()
-    plan = Plan.checked(budget, trials, trial_limit, seed, workers, algorithms, also, loss, preset, device, refine)
+    plan = Plan.checked(
+        budget, trials, trial_limit, seed, workers, algorithms, also, loss, preset, device, refine, latent, bootstrap
+    )
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
         pool = stack.enter_context(Pool(plan.workers))
         pool.warm_up(*plan.warm_ups)
-        table = load_table(data, categorical=categorical, continuous=continuous, exclude=exclude, na=na)
+        table = load_table(
+            data, categorical=categorical, continuous=continuous, exclude=exclude, na=na, lags=lags, subject=subject
+        )
         study = Study(table, knowledge, plan.seed, started, neutral=True, scaled=not plan.preset, device=plan.device)
         display = stack.enter_context(progress_display(progress, plan.budget, plan.trials))
         result = Stages(plan, study, pool, display).run()

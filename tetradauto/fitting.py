@@ -10,10 +10,13 @@ from tetradauto import options
 from tetradauto.data.reading import DataSource
 from tetradauto.data.table import BlankCodes, Names, load_table
 from tetradauto.files import FilePath
+from tetradauto.inference.bootstrap import ENSEMBLES
 from tetradauto.inference.estimate import Estimate
 from tetradauto.knowledge.reading import KnowledgeSource
 from tetradauto.learners.registry import algorithm_named, brief
+from tetradauto.plan import MOST_RESAMPLES
 from tetradauto.report.progress import Progress, progress_display
+from tetradauto.resources import default_workers
 from tetradauto.result import Result
 from tetradauto.run_folder import claim
 from tetradauto.study import Study, check_device, compile_in, value_of
@@ -35,6 +38,11 @@ def fit(
     exclude: Names = (),
     na: BlankCodes = (),
     trial_limit: options.Duration | None = None,
+    bootstrap: int = 0,
+    ensemble: str = "highest",
+    workers: int | None = None,
+    lags: int = 0,
+    subject: str | None = None,
     device: str = "cpu",
     overwrite: bool = False,
     progress: bool | Progress = False,
@@ -43,19 +51,29 @@ def fit(
     """Runs one algorithm, on the columns in their own order and scale, as Tetrad would.
 
     Settings go in `set` or as keywords: `fit(frame, "boss", penaltyDiscount=1)`. There is no time limit unless
-    `trial_limit` gives one. The other options are those of `discover`.
+    `trial_limit` gives one. With `bootstrap`, the graph is the resamples' `ensemble`: each pair's commonest edge if it
+    beats no edge ("highest"), if it is in most resamples ("majority"), or always ("preserved"). The other options are
+    those of `discover`.
     """
     started = time.time()
     seed = options.whole(seed, "seed", 0)
     limit = math.inf if trial_limit is None else options.seconds(trial_limit, "trial_limit")
     device = options.device(device)
+    bootstrap, ensemble = (
+        options.whole(bootstrap, "bootstrap", 0, MOST_RESAMPLES),
+        options.one_of(ensemble, "ensemble", ENSEMBLES),
+    )
+    workers = default_workers() if workers is None and bootstrap else options.whole(workers or 1, "workers", 1, 256)
     record = algorithm_named(algorithm)
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
-        pool = stack.enter_context(Pool(1))
-        table = load_table(data, categorical=categorical, continuous=continuous, exclude=exclude, na=na)
+        pool = stack.enter_context(Pool(workers if bootstrap else 1))
+        table = load_table(
+            data, categorical=categorical, continuous=continuous, exclude=exclude, na=na, lags=lags, subject=subject
+        )
         study = Study(table, knowledge, seed, started, neutral=False, scaled=False, device=device)
         configuration = record.configure({**(set or {}), **settings}, table.sample)
+        study.check_bootstrap(bootstrap)
         display = stack.enter_context(progress_display(progress))
         pool.load(study.problem)
         check_device(pool, device)
@@ -73,8 +91,13 @@ def fit(
             study.notes.append(record.caveat)
         seconds, finished = round(outcome.seconds, 4), round(time.time() - started, 3)
         trial = Trial(1, configuration, "user", "ok", None, seconds, finished, len(graph.edges), "; ".join(notes))
-        used = {"trial_limit": None if trial_limit is None else limit, "standardised": False}
-        result = study.result(Estimate(graph), trial, [trial], "the fit finished", used)
+        used = {"trial_limit": None if trial_limit is None else limit, "standardised": False, "bootstrap": bootstrap}
+        estimate = (
+            study.bootstrap(pool, display, configuration, bootstrap, limit, ensemble) if bootstrap else Estimate(graph)
+        )
+        if estimate.repairs:
+            study.notes.append(f"Changed from what the resamples voted for: {'; '.join(estimate.repairs)}.")
+        result = study.result(estimate, trial, [trial], "the fit finished", used)
         if folder:
             folder.write(result)
     return result

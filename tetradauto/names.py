@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tetradauto.errors import InputError, listing, suggestion
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_UNREADABLE_IN_TETRAD = re.compile(r"[^\w.\-/&+]")
+_UNREADABLE_IN_TETRAD = re.compile(r"[^\w.\-/&+:]|:(?![1-9]\d*$)|:(?=.*:)|^[-+]")
 
 
 def find(name: str, columns: Sequence[str], where: str) -> int:

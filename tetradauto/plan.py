@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from tetradauto import options
 from tetradauto.data.sample import Sample
+from tetradauto.errors import InputError
 from tetradauto.resources import default_workers
-from tetradauto.tuning.losses import EvidenceLoss, Loss
+from tetradauto.tuning.losses import EvidenceLoss, Loss, MagLoss
 from tetradauto.tuning.presets import PRESETS, Preset
 from tetradauto.tuning.space import Space, default_space, named_space, preset_space
 
 DEFAULT_BUDGET = 60.0
-LOSSES = ("evidence", "stars", "oct")
+LOSSES = ("evidence", "stars", "oct", "mag-bic")
+MOST_RESAMPLES = 100_000
 _KERNELS = "tetradauto.learners.order.compiling:import_kernels"
 _JAVA = "tetradauto.learners.tetrad.adapter:warm_up"
 
@@ -29,6 +31,8 @@ class Plan:
     preset: str | None
     device: str
     refine: bool
+    latent: bool
+    bootstrap: int
 
     @classmethod
     def checked(
@@ -44,7 +48,11 @@ class Plan:
         preset: str | None,
         device: str,
         refine: bool,
+        latent: bool,
+        bootstrap: int,
     ) -> "Plan":
+        if latent and preset:
+            raise InputError("The presets allow no hidden causes. Leave out preset or latent.")
         return cls(
             options.seconds(budget, "budget") if budget is not None else DEFAULT_BUDGET if trials is None else math.inf,
             None if trials is None else options.whole(trials, "trials", 1),
@@ -57,6 +65,8 @@ class Plan:
             None if preset is None else options.one_of(preset, "preset", PRESETS),
             options.device(device),
             bool(refine),
+            bool(latent),
+            options.whole(bootstrap, "bootstrap", 0, MOST_RESAMPLES),
         )
 
     @property
@@ -65,12 +75,19 @@ class Plan:
 
     @property
     def warm_ups(self) -> tuple[str, ...]:
-        return (_JAVA,) if self.preset else (_KERNELS, _JAVA)
+        return (_JAVA,) if self.preset or self.latent else (_KERNELS, _JAVA)
 
     def judge(self, sample: Sample) -> Loss:
-        name = self.loss or self.method.loss_for(sample)
-        if name == "evidence":
-            return EvidenceLoss(self.seed)
+        for_pags = "mag-bic" if sample.numeric else "oct"
+        name = self.loss or (for_pags if self.latent else self.method.loss_for(sample))
+        if name == "evidence" and self.latent:
+            raise InputError(f"The evidence scores graphs without hidden causes. With latent, use the loss {for_pags}.")
+        if name == "mag-bic" and not sample.numeric:
+            raise InputError("The loss mag-bic needs numbers, and the table has unordered categories. Use oct.")
+        if sample.moments_only and (name in ("stars", "oct") or self.preset):
+            raise InputError("StARS, OCT and the presets resample rows, and a covariance matrix has none.")
+        if name in ("evidence", "mag-bic"):
+            return (EvidenceLoss if name == "evidence" else MagLoss)(self.seed)
         from tetradauto.tuning.resampled_losses import OctLoss, StarsLoss  # SciPy loads only if needed.
 
         return (StarsLoss if name == "stars" else OctLoss)(self.seed, self.method.corrected)
@@ -82,7 +99,7 @@ class Plan:
             return preset_space(self.method, self.algorithms, sample), limit
         # Without a budget, trials are meant to be quick, so the choice is that of the default budget.
         allowed = limit if self.trial_limit or self.budget < math.inf else DEFAULT_BUDGET / 4
-        usual = default_space(sample, allowed / judge.fits)
+        usual = default_space(sample, allowed / judge.fits, self.latent)
         if not (names := [name for name in self.algorithms if name.lower() != "default"]):
             return usual, limit
         space = named_space(names, sample)

@@ -26,6 +26,13 @@ class EdgeReport(NamedTuple):
     """Whether the knowledge requires it."""
 
 
+class EdgeFrequency(NamedTuple):
+    source: str
+    target: str
+    edge: str
+    frequency: float
+
+
 class PairProbability(NamedTuple):
     source: str
     target: str
@@ -39,6 +46,8 @@ class Result:
     edges: tuple[EdgeReport, ...]
     probabilities: tuple[PairProbability, ...]
     """Every pair whose presence is at least 0.01, in the graph or not."""
+    frequencies: tuple[EdgeFrequency, ...]
+    """Each edge that a bootstrap saw, with its share of the resamples."""
     winner: Trial
     trials: tuple[Trial, ...]
     refined: bool
@@ -72,6 +81,9 @@ class Result:
     def edge_table(self) -> pd.DataFrame:
         table = pd.DataFrame(self.edges, columns=["from", "to", *EdgeReport._fields[2:]])
         return table.astype({"presence": float, "direction": float, "assumed": bool})
+
+    def bootstrap_table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.frequencies, columns=["from", "to", "edge", "frequency"])
 
     def trial_table(self) -> pd.DataFrame:
         rows = [

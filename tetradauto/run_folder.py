@@ -17,11 +17,11 @@ from tetradauto.graph.formats.tetrad_text import to_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 from tetradauto.learners.records import Configuration
 from tetradauto.names import tetrad_aliases
-from tetradauto.result import EdgeReport, PairProbability, Result
+from tetradauto.result import EdgeFrequency, EdgeReport, PairProbability, Result
 from tetradauto.tuning.trials import Trial
 
 FORMAT = 1
-FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv")
+FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv", "bootstrap.csv")
 
 
 class RunFolder:
@@ -29,10 +29,15 @@ class RunFolder:
         self.path = path
 
     def write(self, result: Result) -> None:
-        for name, table in (("edges.csv", result.edge_table()), ("trials.csv", result.trial_table())):
+        tables = {"edges.csv": result.edge_table(), "trials.csv": result.trial_table()}
+        if result.frequencies:
+            tables["bootstrap.csv"] = result.bootstrap_table()
+        else:
+            (self.path / "bootstrap.csv").unlink(missing_ok=True)
+        for name, table in tables.items():
             cells = table.astype(object).where(table.notna(), None)
             write_text(self.path / name, to_csv(list(table), cells.itertuples(index=False)))
-        write_text(self.path / "graph.txt", to_text(result.graph))
+        write_text(self.path / "graph.txt", to_text(result.graph, result.frequencies))
         # Last, since it marks the run as finished.
         write_text(self.path / "run.json", json.dumps(to_plain(result), indent=1, ensure_ascii=False) + "\n")
 
@@ -106,6 +111,7 @@ def from_plain(plain: dict[str, Any]) -> Result:
         "graph": Graph.of(plain["graph"]["nodes"], drawn, plain["graph"]["kind"]),
         "edges": edges,
         "probabilities": tuple(PairProbability(**pair) for pair in plain["probabilities"]),
+        "frequencies": tuple(EdgeFrequency(*row) for row in plain["frequencies"]),
         "winner": trials[plain["winner"] - 1],
         "trials": trials,
         "columns": tuple(

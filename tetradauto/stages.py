@@ -4,8 +4,9 @@ import math
 import time
 from dataclasses import asdict
 
+from tetradauto.errors import InputError
 from tetradauto.inference.estimate import Estimate
-from tetradauto.learners.registry import parse_configuration
+from tetradauto.learners.registry import ALGORITHMS, parse_configuration
 from tetradauto.plan import DEFAULT_BUDGET, Plan
 from tetradauto.report.progress import Progress
 from tetradauto.result import Result
@@ -28,6 +29,11 @@ class Stages:
         self.judge = plan.judge(sample)
         self.space, self.trial_limit = plan.space(sample, self.judge)
         self.own = [parse_configuration(text, sample) for text in plan.also]
+        for name in (*(each.name for each in self.space.algorithms), *(each.algorithm for each in self.own)):
+            if (ALGORITHMS[name].output == "pag") != plan.latent:
+                advice = "allows no hidden causes. Leave out" if plan.latent else "gives a PAG. Add"
+                raise InputError(f"{name} {advice} the option latent, or choose another algorithm.")
+        study.check_bootstrap(plan.bootstrap)
         self.deadline = study.started + plan.budget
         self.by_evidence = self.judge.name == "evidence"
 
@@ -48,6 +54,10 @@ class Stages:
         # Where the user left our search out, the graph is the winner's own.
         refined = plan.refine and weighed is not None and any(each.name == "order" for each in self.space.algorithms)
         estimate = weighed if weighed and refined else (weighed or Estimate(graph))._replace(graph=graph)
+        if plan.bootstrap and reason != INTERRUPTED:
+            resampled = study.bootstrap(self.pool, self.display, winner.configuration, plan.bootstrap, self.trial_limit)
+            arrows = resampled.arrows if estimate.arrows is None else estimate.arrows
+            estimate = estimate._replace(arrows=arrows, frequencies=resampled.frequencies)
         used = asdict(plan) | {
             "budget": plan.budget if plan.budget < math.inf else None,
             "trial_limit": self.trial_limit,

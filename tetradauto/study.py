@@ -13,16 +13,19 @@ import numpy as np
 
 from tetradauto.data.table import Table
 from tetradauto.errors import InputError, SearchError, listing
+from tetradauto.inference.bootstrap import tally
 from tetradauto.inference.estimate import Estimate
 from tetradauto.knowledge.conforming import conform
 from tetradauto.knowledge.constraints import bind
+from tetradauto.knowledge.model import Knowledge, Tier
 from tetradauto.knowledge.reading import KnowledgeSource, as_knowledge
 from tetradauto.learners.problem import Problem
+from tetradauto.learners.records import Configuration
 from tetradauto.learners.tetrad.jvm import tetrad_version
 from tetradauto.report.progress import Progress
-from tetradauto.result import EdgeReport, PairProbability, Result
+from tetradauto.result import EdgeFrequency, EdgeReport, PairProbability, Result
 from tetradauto.run_folder import frozen
-from tetradauto.tuning.losses import COMPILE
+from tetradauto.tuning.losses import COMPILE, fit_job
 from tetradauto.tuning.trials import Trial
 from tetradauto.tuning.workers import Job, Outcome, Pool
 
@@ -72,6 +75,15 @@ def compile_in(pool: Pool, progress: Progress) -> bool:
     return True
 
 
+def _time_order(table: Table) -> Knowledge:
+    """The past causes the present. Edges within the past are those of earlier rows, and are not sought again."""
+    past, present = ([c.name for c in table.columns if bool(c.lag) == lagged] for lagged in (True, False))
+    where = "the order of time"
+    return Knowledge.of(
+        [(Tier(1, tuple(past), where, closed=True), Tier(2, tuple(present), where))] if past else (), ()
+    )
+
+
 class Study:
     def __init__(
         self,
@@ -86,7 +98,8 @@ class Study:
     ) -> None:
         """A `neutral` study orders the columns by name and seed, and a `scaled` one standardises them."""
         self.table, self.seed, self.started = table, seed, started
-        self.constraints = bind(as_knowledge(knowledge), table.names)
+        self.lagged = any(column.lag for column in table.columns)
+        self.constraints = bind(_time_order(table) + as_knowledge(knowledge), table.names)
         self.notes = list(table.notes)
         used, sample = table.used, table.sample
         if neutral:
@@ -122,6 +135,31 @@ class Study:
             self.notes.append(
                 f"These columns fit better on a log-like scale, where the evidence is weighed: {listing(names)}."
             )
+
+    def check_bootstrap(self, count: int) -> None:
+        if count and self.problem.sample.moments_only:
+            raise InputError("A bootstrap resamples rows, and a covariance matrix has none.")
+
+    def bootstrap(
+        self,
+        pool: Pool,
+        progress: Progress,
+        configuration: Configuration,
+        count: int,
+        limit: float,
+        ensemble: str = "highest",
+    ) -> Estimate:
+        job = fit_job(configuration, self.seed)._replace(
+            function="tetradauto.inference.bootstrap:replicate", limit=limit
+        )
+        outcomes: list[Outcome] = []
+        for future in [pool.submit(job._replace(arguments=(*job.arguments, number))) for number in range(count)]:
+            progress.stage(f"Bootstrap {len(outcomes) + 1} of {count}")
+            outcomes.append(future.result())
+        graphs = [outcome.value for outcome in outcomes if outcome.status == "ok"]
+        if failed := [outcome for outcome in outcomes if outcome.status != "ok"]:
+            self.notes.append(f"{len(failed)} of {count} resamples gave no graph, and do not count: {failed[0].reason}")
+        return tally(graphs or value_of(failed[0], "Every resample"), self.problem.constraints, ensemble)
 
     def result(
         self,
@@ -159,6 +197,9 @@ class Study:
             probabilities=tuple(
                 PairProbability(names[a], names[b], *chances(a, b)) for a, b in np.argwhere(np.triu(present >= 0.01))
             ),
+            frequencies=tuple(
+                EdgeFrequency(self.names[a], self.names[b], mark, share) for a, b, mark, share in estimate.frequencies
+            ),
             winner=winner,
             trials=tuple(trials),
             refined=refined,
@@ -168,7 +209,7 @@ class Study:
             ),
             columns=self.table.columns,
             rows=self.table.sample.rows,
-            notes=(*self.notes, *self._disagreements(estimate)),
+            notes=(*self.notes, *(() if self.lagged else self._disagreements(estimate))),
             variable_order=self.names,
             seed=self.seed,
             seconds=round(time.time() - self.started, 2),

@@ -58,11 +58,22 @@ test_that("it works beside rJava, and a second call reuses the workers", {
   expect_identical(workers(), before)
 })
 
+test_that("py-tetrad's way of working is there", {
+  search <- tetrad_search(collider())
+  search$use_sem_bic(penalty_discount = 2)
+  search$add_to_tier(1, "a")
+  search$run_boss(num_starts = 2)
+  expect_match(search$get_string(), "c --> d")
+  expect_true(all(file.exists(write_tetrad(collider(), file.path(withr::local_tempdir(), "t")))))
+  expect_equal(max(fit(collider(), "fci", bootstrap = 3, workers = 1)$bootstrap$frequency), 1)
+})
+
 test_that("R has every public function and option that Python has", {
   in_r <- c(
     algorithms = "list_algorithms", compare = "compare_graphs", discover = "discover", doctor = "tetradauto_doctor",
     draw = "draw_graph", export = "export_graph", fit = "fit", Knowledge = "knowledge", load_run = "load_run",
-    read_graph = "as_causal_graph", read_knowledge = "read_knowledge", simulate = "simulate_table"
+    read_graph = "as_causal_graph", read_knowledge = "read_knowledge", simulate = "simulate_table",
+    TetradSearch = "tetrad_search", write_tetrad = "write_tetrad"
   )
   plain_types <- c("Edge", "End", "Graph", "Result", "InputError", "SearchError", "TetradautoError")
   expect_setequal(c(names(in_r), plain_types), python("import tetradauto; answer = tetradauto.__all__"))

@@ -26,6 +26,7 @@ for command in (
     tools.doctor,
 ):
     app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(searching.causal_cmd)
 
 
 def main() -> None:

@@ -6,11 +6,13 @@ import time
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import tetradauto
 
-Data = Annotated[Path, Argument(help="The table: delimited text, which may be gzipped.", show_default=False)]
+Data = Annotated[
+    Path, Argument(help="The table: delimited text (also gzipped), a covariance file, or R data.", show_default=False)
+]
 Knowledge = Annotated[
     list[Path] | None, Option(help="A Tetrad knowledge file, or a CSV of from,to,probability. May repeat.")
 ]
@@ -23,6 +25,9 @@ Na = Annotated[
     list[str] | None, Option(metavar="CODE", help="A code for a blank: 99, or age=99 for one column. May repeat.")
 ]
 TrialLimit = Annotated[str | None, Option(metavar="TIME", help="The time after which one fit is killed.")]
+Bootstrap = Annotated[int, Option(metavar="N", help="Refit on N resamples, and count each edge.")]
+Lags = Annotated[int, Option(metavar="K", help="The rows are a time series; look this many back.")]
+Subject = Annotated[str | None, Option(metavar="COLUMN", help="The column that separates several series.")]
 Device = Annotated[str, Option(help="cuda runs the torch learners on a GPU.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier run in the folder.")]
 
@@ -40,7 +45,9 @@ def discover(
     algorithms: Annotated[
         list[str] | None, Option(metavar="A,B", help='Choose among these. "boss numStarts=1" fixes a setting.')
     ] = None,
-    loss: Annotated[str | None, Option(help="What to choose by: evidence, stars or oct.  [default: evidence]")] = None,
+    loss: Annotated[
+        str | None, Option(help="What to choose by: evidence, stars, oct or mag-bic.  [default: evidence]")
+    ] = None,
     preset: Annotated[
         str | None, Option(help="A method of the AutoCD paper: autocd, autocd+, autocd-pc, autocd-pc+, stars or oct.")
     ] = None,
@@ -52,6 +59,10 @@ def discover(
     also: Annotated[
         list[str] | None, Option(help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.')
     ] = None,
+    bootstrap: Bootstrap = 0,
+    latent: Annotated[bool, Option("--latent", help="Allow hidden common causes, and give a PAG.")] = False,
+    lags: Lags = 0,
+    subject: Subject = None,
     refine: Annotated[bool, Option(help="Search on from the best trials, or give the winner's own graph.")] = True,
     device: Device = "cpu",
     overwrite: Overwrite = False,
@@ -74,6 +85,11 @@ def fit(
     exclude: Exclude = None,
     na: Na = None,
     trial_limit: TrialLimit = None,
+    bootstrap: Bootstrap = 0,
+    ensemble: Annotated[str, Option(help="The bootstrap's graph: highest, majority or preserved.")] = "highest",
+    workers: Annotated[int | None, Option(help="Processes for the bootstrap.")] = None,
+    lags: Lags = 0,
+    subject: Subject = None,
     device: Device = "cpu",
     overwrite: Overwrite = False,
 ) -> None:
@@ -82,6 +98,15 @@ def fit(
     from tetradauto.learners.records import parse_words
 
     _run("fit", arguments | {"set": parse_words([word for text in set or () for word in text.split()])})
+
+
+def causal_cmd(context: Context) -> None:
+    """Run a causal-cmd line, with its own flags. --algorithm auto tunes, and takes --budget, --trials and --latent."""
+    from tetradauto.porting.causal_cmd import run
+
+    result, file = run(context.args, progress=True)
+    print(result)
+    print(f"\nSaved in {file}", file=sys.stderr)
 
 
 def _run(function: str, arguments: dict[str, Any]) -> None:

@@ -26,6 +26,7 @@ class Column:
     blanks: int = 0
     set_aside: str = ""
     """Why the search leaves it out. Empty for a column that is used."""
+    lag: int = 0
 
 
 def interpret(

@@ -35,10 +35,10 @@ def split_rows(text: str, separator: str, source: str) -> Iterator[tuple[int, li
         raise InputError(f"{source}, line {reader.line_num}: {error}. Look for a quote that is not closed.") from None
 
 
-def find_layout(text: str, source: str) -> Layout:
+def find_layout(text: str, source: str, separators: Sequence[str] = SEPARATORS) -> Layout:
     """The separator is the one that splits the first rows most evenly. Titles above the header are passed over."""
     best: tuple[float, Layout] | None = None
-    for separator in SEPARATORS:
+    for separator in separators:
         try:
             rows = list(itertools.islice(split_rows(text, separator, source), _PREVIEW_ROWS))
         except InputError:

@@ -5,12 +5,15 @@ import os
 import re
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
-from tetradauto.data.delimited import find_layout, split_rows
+from tetradauto.data.covariance import is_covariance, read_covariance
+from tetradauto.data.delimited import SEPARATORS, Layout, find_layout, split_rows
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, read_text
 from tetradauto.rlang.frames import read_r_file
@@ -26,7 +29,11 @@ def read_frame(source: DataSource) -> pd.DataFrame:
     if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in (".rds", ".rdata", ".rda"):
         source = read_r_file(source)
     if isinstance(source, str | os.PathLike):
-        frame = _read_delimited(read_text(source), str(source))
+        text = read_text(source)
+        frame = (read_covariance if is_covariance(text) else read_delimited)(text, str(source))
+        _check_names(list(frame), str(source))
+    elif hasattr(source, "getNumRows"):
+        frame = _from_java(source)
     elif isinstance(source, pd.DataFrame):
         _check_names([str(name) for name in source.columns], "The data frame")
         frame = source.rename(columns=str)
@@ -42,8 +49,18 @@ def _check_names(names: list[str], source: str) -> None:
         raise InputError(f"{source} has more than one column named {listing(repeated)}. Give each its own name.")
 
 
-def _read_delimited(text: str, source: str) -> pd.DataFrame:
-    layout = find_layout(text, source)
+def _from_java(data: Any) -> pd.DataFrame:
+    """py-tetrad's DataSet."""
+    columns = {}
+    for variable, values in zip(data.getVariables(), np.array(data.getDoubleData().toArray()).T, strict=True):
+        labels = list(map(str, variable.getCategories())) if hasattr(variable, "getCategories") else None
+        codes = np.nan_to_num(values, nan=-1).clip(-1, len(labels or ())).astype(int)
+        columns[str(variable.getName())] = pd.Categorical.from_codes(codes, labels) if labels else values
+    return pd.DataFrame(columns)
+
+
+def read_delimited(text: str, source: str, separator: str = "", blanks: Sequence[str] = ("*",)) -> pd.DataFrame:
+    layout = find_layout(text, source, separator or SEPARATORS)
     if any(map(_FRACTION.fullmatch, layout.header)) and not any(re.search("[a-df-zA-DF-Z]", n) for n in layout.header):
         raise InputError(f"{source} starts with numbers, not column names. Add a first row that names the columns.")
     names = [name or (f"(column {j + 1})" if j else ROW_NAMES) for j, name in enumerate(layout.header)]
@@ -59,7 +76,7 @@ def _read_delimited(text: str, source: str) -> pd.DataFrame:
         "index_col": False,
         "skipinitialspace": True,
         "keep_default_na": False,
-        "na_values": ["", "*"],
+        "na_values": ["", *blanks],
         "dtype": str if as_text else None,
     }
     try:
@@ -68,18 +85,17 @@ def _read_delimited(text: str, source: str) -> pd.DataFrame:
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             frame = pd.read_csv(io.BytesIO(body.encode()), **options)
     except (pd.errors.ParserError, pd.errors.ParserWarning):
-        _refuse_ragged_rows(text, source)
+        _refuse_ragged_rows(text, source, layout)
         raise InputError(f"{source} cannot be split into cells. Look for a quote that is not closed.") from None
     frame = frame.dropna(how="all")
     if len(frame) and frame.iloc[:, -1].isna().any():
-        _refuse_ragged_rows(text, source)
+        _refuse_ragged_rows(text, source, layout)
     unnamed = [name for name, given in zip(names, layout.header, strict=True) if not given]
     return frame.drop(columns=[name for name in unnamed if frame[name].isna().all()])
 
 
-def _refuse_ragged_rows(text: str, source: str) -> None:
+def _refuse_ragged_rows(text: str, source: str, layout: Layout) -> None:
     """A short row would be padded at its end, which shifts values into the wrong columns."""
-    layout = find_layout(text, source)
     width = len(layout.header)
     named = max(j for j, name in enumerate(layout.header, 1) if name or j == 1)
     for line, cells in split_rows(text, layout.separator, source):

@@ -16,6 +16,10 @@ class Sample:
     values: np.ndarray
     """One row for each variable and one column for each case. Labels are numbered, and a blank is NaN."""
     types: tuple[ColumnType, ...]
+    block: int = 1
+    """How many neighbouring rows stay together when rows are resampled."""
+    moments_only: bool = False
+    """Whether the rows only stand in for a covariance matrix."""
 
     @property
     def rows(self) -> int:
@@ -60,7 +64,7 @@ class Sample:
         return self.with_values(self.values[:, cases])
 
     def select(self, columns: Sequence[int]) -> "Sample":
-        return Sample(self.values[list(columns)], tuple(self.types[j] for j in columns))
+        return replace(self, values=self.values[list(columns)], types=tuple(self.types[j] for j in columns))
 
     def standardised(self) -> "Sample":
         values = self.values.copy()

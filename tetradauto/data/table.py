@@ -8,11 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from tetradauto.data.columns import Column, interpret
+from tetradauto.data.covariance import MOMENTS_ONLY
+from tetradauto.data.lags import with_lags
 from tetradauto.data.reading import DataSource, read_frame
 from tetradauto.data.sample import ColumnType, Sample
 from tetradauto.data.screening import screen
 from tetradauto.errors import InputError
 from tetradauto.names import find
+from tetradauto.options import whole
 
 Names = str | Iterable[str]
 Code = str | int | float
@@ -45,13 +48,26 @@ class Table:
 
 
 def load_table(
-    source: DataSource, *, categorical: Names = (), continuous: Names = (), exclude: Names = (), na: BlankCodes = ()
+    source: DataSource,
+    *,
+    categorical: Names = (),
+    continuous: Names = (),
+    exclude: Names = (),
+    na: BlankCodes = (),
+    lags: int = 0,
+    subject: str | None = None,
 ) -> Table:
     frame = read_frame(source)
     names = list(frame.columns)
     if len(frame) < MIN_ROWS:
         raise InputError(f"The table has {len(frame)} row(s) of data. A search needs at least {MIN_ROWS}.")
-    excluded = _chosen(exclude, names, "exclude")
+    lags, moments_only = whole(lags, "lags", 0, 1000), MOMENTS_ONLY in frame.attrs
+    if subject is not None and not lags:
+        raise InputError("The option subject separates time series, and so needs the option lags.")
+    if moments_only and (lags or categorical):
+        raise InputError("A covariance matrix has neither lags nor categories. Give the table itself.")
+    subject = None if subject is None else names[find(subject, names, "subject")]
+    excluded = list(dict.fromkeys(_chosen(exclude, names, "exclude") + ([subject] if subject else [])))
     declared: dict[str, ColumnType] = dict.fromkeys(_chosen(categorical, names, "categorical"), "categorical")
     for name in _chosen(continuous, names, "continuous"):
         if declared.setdefault(name, "continuous") != "continuous":
@@ -59,16 +75,29 @@ def load_table(
     read, values, notes = interpret(frame.drop(columns=excluded), declared, _blank_codes(na, names))
     reasons = screen(read, values, declared)
     columns = {column.name: replace(column, set_aside=reasons.get(j, "")) for j, column in enumerate(read)}
-    columns |= {name: Column(name, None, set_aside="was excluded") for name in excluded}
+    columns |= {
+        name: Column(name, None, set_aside="names the subject" if name == subject else "was excluded")
+        for name in excluded
+    }
     used = [j for j in range(len(read)) if j not in reasons]
     if len(used) < 2:
         why = "; ".join(f"{column.name} {column.set_aside}" for column in columns.values() if column.set_aside)
         raise InputError(f"A search needs two usable columns, and the table has {len(used)}. {why[:500]}")
-    sample = Sample(values[used] if reasons else values, tuple(read[j].type or "continuous" for j in used))
+    sample = Sample(
+        values[used] if reasons else values,
+        tuple(read[j].type or "continuous" for j in used),
+        moments_only=moments_only,
+    )
+    described = tuple(columns[name] for name in names)
+    if lags:
+        described, sample = with_lags(described, sample, lags, frame[subject] if subject else None)
+        notes.append(f"X:1 is X one row earlier. The first {lags} row(s) of each series serve only as the past.")
+        if sample.rows < MIN_ROWS:
+            raise InputError(f"With {lags} lags, {sample.rows} row(s) are left. A search needs at least {MIN_ROWS}.")
     if any(read[j].blanks for j in used) and (empty := np.isnan(sample.values).all(axis=0)).any():
         sample = sample.take(~empty)
         notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
-    return Table(tuple(columns[name] for name in names), sample, tuple(notes))
+    return Table(described, sample, tuple(notes))
 
 
 def _chosen(given: Names, names: list[str], option: str) -> list[str]:

@@ -14,3 +14,6 @@ class Estimate(NamedTuple):
     draws: int = 0
     disputed: tuple[tuple[int, int, str], ...] = ()
     """Forbidden arrows that the data favour, and required ones that they do not."""
+    frequencies: tuple[tuple[int, int, str, float], ...] = ()
+    """Each edge that a bootstrap saw, with its share of the resamples."""
+    repairs: tuple[str, ...] = ()

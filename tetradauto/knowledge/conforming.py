@@ -2,13 +2,16 @@
 
 import numpy as np
 
+from tetradauto.graph.ancestral import as_marks, inseparable, nearest_mag
 from tetradauto.graph.equivalence import cpdag, nearest_dag
-from tetradauto.graph.model import Graph
+from tetradauto.graph.model import End, Graph
 from tetradauto.knowledge.constraints import Constraints
 
 
 def conform(graph: Graph, constraints: Constraints) -> tuple[Graph, tuple[str, ...]]:
     """A valid graph that obeys the knowledge and is near the one given, with a record of what had to change."""
+    if graph.kind == "pag":
+        return _conform_pag(graph, constraints)
     given = graph.adjacency()
     dag, exact = obedient_dag(given, constraints)
     fixed = dag if graph.kind == "dag" else cpdag(dag, constraints.known_arrows)
@@ -22,8 +25,36 @@ def conform(graph: Graph, constraints: Constraints) -> tuple[Graph, tuple[str, .
         "undirected {} two-headed edge(s)": sum(edge.symbol == "<->" for edge in graph.edges),
         "reoriented a graph that stood for no DAG": not exact,
     }
-    repairs = tuple(text.format(count) for text, count in changes.items() if count)
-    return Graph.from_adjacency(graph.nodes, fixed, graph.kind), repairs
+    return Graph.from_adjacency(graph.nodes, fixed, graph.kind), _record(changes)
+
+
+def _conform_pag(graph: Graph, constraints: Constraints) -> tuple[Graph, tuple[str, ...]]:
+    """That a may not cause b puts an arrowhead at a. It leaves a circle at b, since a hidden cause may explain both."""
+    given, required = graph.marks(), constraints.required
+    marks = np.where(constraints.forbidden & constraints.forbidden.T, 0, given)
+    marks[(marks > 0) & constraints.forbidden.T] = End.ARROW
+    marks[required], marks[required.T] = End.ARROW, End.TAIL
+    arrows, confounded = nearest_mag(marks, required)
+    # What a repair has turned against the knowledge goes, and the rest is then made ancestral again.
+    arrows, confounded = nearest_mag(as_marks(arrows & ~constraints.forbidden, confounded), required)
+    mag = as_marks(arrows, confounded)
+    for a, b in inseparable(arrows, confounded):
+        if not (constraints.forbidden[a, b] and constraints.forbidden[b, a]):
+            mag[a, b] = mag[b, a] = End.ARROW
+    broken = (marks != mag) & ((marks != End.CIRCLE) | (mag == 0))
+    marks = np.where(broken | broken.T, mag, marks)
+    changes = {
+        "added {} required edge(s)": (required & (given == 0)).sum(),
+        "changed {} mark(s) to obey the knowledge or to make the graph ancestral": (
+            (marks != given) & (given > 0)
+        ).sum(),
+        "joined {} pair(s) that no set separates": ((marks > 0) & (given == 0) & ~required & ~required.T).sum() // 2,
+    }
+    return Graph.from_marks(graph.nodes, marks, "pag"), _record(changes)
+
+
+def _record(changes: dict[str, int]) -> tuple[str, ...]:
+    return tuple(text.format(count) for text, count in changes.items() if count)
 
 
 def obedient_dag(pdag: np.ndarray, constraints: Constraints) -> tuple[np.ndarray, bool]:

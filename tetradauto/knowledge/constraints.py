@@ -39,6 +39,17 @@ class Constraints:
         """Edges that, if present, can only point this way."""
         return self.forbidden.T
 
+    def beyond_tiers(self) -> tuple[list[int], np.ndarray]:
+        """The tiers that have no edges inside, and the bans that neither tiers nor required edges imply."""
+        tiers, closed = self.tiers, []
+        forbidden = self.forbidden & ~self.required.T & ~((tiers[:, None] > tiers) & (tiers >= 0))
+        for tier in np.unique(tiers[tiers >= 0]).tolist():
+            within = np.ix_(tiers == tier, tiers == tier)
+            if (size := (tiers == tier).sum()) > 1 and forbidden[within].sum() == size * (size - 1):
+                closed.append(tier)
+                forbidden[within] = False
+        return closed, forbidden
+
     @property
     def restricts(self) -> bool:
         return bool(self.forbidden.any())

@@ -22,6 +22,8 @@ def as_knowledge(source: KnowledgeSource) -> Knowledge:
         return source
     if isinstance(source, str | os.PathLike):
         return read_knowledge(source)
+    if hasattr(source, "getNumTiers"):  # py-tetrad's Java object prints itself as a knowledge file.
+        return parse_tetrad(str(source), "The Java knowledge")
     if source is None or isinstance(source, list | tuple):
         return sum(map(as_knowledge, source or ()), Knowledge())
     raise InputError(f"knowledge is a {type(source).__name__}. Give a file's path, a Knowledge, or a list of them.")

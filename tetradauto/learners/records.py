@@ -32,6 +32,7 @@ class Option:
     parameters: tuple["Parameter", ...] = ()
     tuned_for: tuple[DataKind, ...] = ()
     caveat: str = ""
+    needs_rows: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class Parameter:
     options: tuple[Option, ...] = ()
 
     def tuned_options(self, sample: Sample) -> list[Option]:
-        natural = [option for option in self.options if sample.kind in option.tuned_for]
+        usable = [option for option in self.options if not (option.needs_rows and sample.moments_only)]
+        natural = [option for option in usable if sample.kind in option.tuned_for]
         ratings = sample.numeric and any(kind == "ordinal" for kind in sample.types)
         as_numbers = [option for option in self.options if option.tuned_for == CONTINUOUS and option not in natural]
         return natural + as_numbers if ratings or not natural else natural
@@ -104,6 +106,8 @@ class Algorithm:
     """Strong settings, which a search tries first."""
     caveat: str = ""
     """Why it runs only when named."""
+    needs_rows: bool = False
+    """Whether a covariance matrix is not enough."""
     needs: tuple[str, ...] = ()
     """Modules from an optional extra."""
 
@@ -115,6 +119,7 @@ class Algorithm:
         """Checks the settings against the data, and fills in every other one."""
         if not accepts(self.kinds, sample):
             raise InputError(f"{self.name} needs {listing(self.kinds)} data, but the table is {sample.kind}.")
+        _check_rows(self, sample)
         left = {name.lower(): (name, value) for name, value in given.items()}
         settings: dict[str, Value] = {}
         pending = list(self.parameters)
@@ -128,6 +133,7 @@ class Algorithm:
                 if not accepts(option.kinds, sample):
                     fitting = listing(other.name for other in parameter.options if accepts(other.kinds, sample))
                     raise InputError(f"{self.name}: {value} does not fit {sample.kind} data. Choose from: {fitting}.")
+                _check_rows(option, sample)
                 pending += [extra for extra in option.parameters if extra.name not in settings]
         for name, _ in left.values():
             chosen = "".join(f" with {settings[each.name]}" for each in self.parameters if each.options)
@@ -144,6 +150,11 @@ class Algorithm:
         return {
             each.name: each.default for each in active if sum(bool(option.tuned_for) for option in each.options) < 2
         }
+
+
+def _check_rows(part: Algorithm | Option, sample: Sample) -> None:
+    if part.needs_rows and sample.moments_only:
+        raise InputError(f"{part.name} needs the rows of a table, and a covariance matrix is not enough.")
 
 
 class Configuration(NamedTuple):

@@ -7,15 +7,19 @@ from tetradauto.learners.gcastle.records import ALGORITHMS as GCASTLE
 from tetradauto.learners.kcrl.records import KCRL
 from tetradauto.learners.order.records import ORDER
 from tetradauto.learners.records import Algorithm, Configuration, parse_words, words
+from tetradauto.learners.tetrad.pag_records import ALGORITHMS as WITH_HIDDEN_CAUSES
 from tetradauto.learners.tetrad.records import ALGORITHMS as TETRAD
 
 ALGORITHMS: dict[str, Algorithm] = {
-    algorithm.name: algorithm for algorithm in (ORDER, *TETRAD, *GCASTLE, KCRL, *BNLEARN)
+    algorithm.name: algorithm for algorithm in (ORDER, *TETRAD, *WITH_HIDDEN_CAUSES, *GCASTLE, KCRL, *BNLEARN)
 }
 
 
 def algorithm_named(name: str) -> Algorithm:
-    algorithm = ALGORITHMS.get(name.strip().lower().replace("_", "-"))
+    key = name.strip().lower().replace("_", "-")
+    if key == "fcit":
+        raise InputError("Tetrad 7.6.6 has no FCIT. The nearest is lv-lite.")
+    algorithm = ALGORITHMS.get(key)
     if algorithm is None:
         raise InputError(f"There is no algorithm '{name}'. {suggestion(name, ALGORITHMS)}")
     if not algorithm.installed:

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tetradauto.errors import listing
+from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import brief
+from tetradauto.porting.rerun import causal_cmd_line, py_tetrad_lines
 
 if TYPE_CHECKING:
     from tetradauto.comparison import Comparison
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 MARKS = {
     "-->": "A --> B: A is a direct cause of B",
     "---": "A --- B: one causes the other, but the data cannot tell which",
+    "o->": "A o-> B: B does not cause A. A causes B, or they share a hidden cause, or both",
+    "o-o": "A o-o B: they are linked, by a cause in either direction or by a hidden common cause",
+    "<->": "A <-> B: neither causes the other, and they share a hidden cause",
 }
 _MOST_EDGES = 150
 _RUNNERS_UP = 4
@@ -38,6 +43,8 @@ def _wrapped(text: str, first: str = "  ") -> str:
 
 def summary(result: "Result") -> str:
     sections = [_columns(result), _graph(result), _search(result)]
+    if result.best_tetrad and result.winner.loss is not None:
+        sections.append(_rerun(result, result.best_tetrad.configuration))
     if result.notes:
         sections.append(["Notes", *(_wrapped(note, "  - ") for note in result.notes)])
     return printable("\n\n".join("\n".join(lines) for lines in sections))
@@ -67,6 +74,8 @@ def _graph(result: "Result") -> list[str]:
     lines += aligned(rows)
     if len(result.edges) > _MOST_EDGES:
         lines.append(f"  and {len(result.edges) - _MOST_EDGES} more, in edges.csv and the edge table")
+    if result.graph.kind == "pag":
+        lines.append("  Hidden causes are allowed, so an arrow may act through something unmeasured.")
     return lines + [f"  {meaning}." for mark, meaning in MARKS.items() if any(e.edge == mark for e in result.edges)]
 
 
@@ -95,6 +104,16 @@ def _search(result: "Result") -> list[str]:
         _wrapped(f"The learners saw the columns {scale}in this order: {listing(result.variable_order, 20)}."),
     ]
     return [*lines, "  The graph is refined from the best trials."] if result.refined else lines
+
+
+def _rerun(result: "Result", configuration: Configuration) -> list[str]:
+    types = {column.type == "continuous" for column in result.columns if not column.set_aside}
+    numeric = {"sem-bic-score", "fisher-z-test"} & set(
+        configuration.settings.values()
+    ) or configuration.algorithm == "dagma"
+    kind = "continuous" if numeric or all(types) else "mixed" if any(types) else "discrete"
+    lines = [causal_cmd_line(configuration, kind), "; ".join(py_tetrad_lines(configuration))]
+    return ["To rerun the best in Tetrad, on the columns in that order:", *(f"  {line}" for line in lines if line)]
 
 
 def comparison_summary(comparison: "Comparison") -> str:

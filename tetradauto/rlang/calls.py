@@ -56,6 +56,11 @@ def call(name: str, arguments: str, report: Callable[[float, str, str], None] | 
         return json.dumps({"error": f"{type(error).__name__}: {error}", "kind": "internal"})
 
 
+def tetrad_search() -> tetradauto.TetradSearch:
+    """The one Python object that R holds, as py-tetrad's users in R expect."""
+    return tetradauto.TetradSearch(_from_r({".is": "frame"}))
+
+
 def _from_r(value: dict[str, Any]) -> Any:
     """R marks what is not plain with the key ".is"."""
     match value.pop(".is", None):
@@ -104,6 +109,7 @@ def _for_r(value: Any) -> Any:
             "edges": _table(value.edge_table()),
             "trials": _table(value.trial_table()),
             "columns": _table(pd.DataFrame(map(asdict, value.columns)).drop(columns="labels")),
+            "bootstrap": _table(value.bootstrap_table()),
             "winner": str(value.winner.configuration),
             "notes": value.notes,
             "seed": value.seed,
@@ -114,6 +120,8 @@ def _for_r(value: Any) -> Any:
     if isinstance(value, tuple | list) and value and hasattr(value[0], "_fields"):
         rows = [(*row[:2], row.symbol) for row in value] if isinstance(value[0], tetradauto.Edge) else value
         return _table(pd.DataFrame(rows, columns=["from", "to", "edge"] if rows is not value else value[0]._fields))
+    if isinstance(value, Knowledge):
+        return None
     if hasattr(value, "__dataclass_fields__"):
         parts = {name: _for_r(part) for name, part in vars(value).items()}
         return parts | ({"summary": str(value)} if "__str__" in vars(type(value)) else {})

@@ -81,3 +81,10 @@ class EvidenceLoss(Loss):
             return 12.0
         self._reference = trial.loss if self._reference is None else self._reference
         return min(12.0, math.asinh((trial.loss - self._reference) / 5))
+
+
+class MagLoss(EvidenceLoss):
+    name = "mag-bic"
+
+    def job(self, configuration: Configuration) -> Job:
+        return fit_job(configuration, self.seed)._replace(function="tetradauto.tuning.mag_loss:evaluate")

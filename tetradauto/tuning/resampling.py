@@ -16,7 +16,9 @@ _CELLS_KEPT = 500_000
 
 
 def shuffled_rows(problem: Problem, rng: np.random.Generator) -> np.ndarray:
-    return rng.permutation(problem.sample.rows)
+    """A time series moves in whole blocks."""
+    blocks = np.arange(problem.sample.rows) // problem.sample.block
+    return rng.permutation(blocks[-1] + 1).argsort()[blocks].argsort(kind="stable")
 
 
 def paced(steps: int, deadline: float) -> Iterator[tuple[int, float]]:

@@ -10,7 +10,7 @@ from tetradauto.learners.records import Algorithm, Configuration, Parameter, par
 from tetradauto.learners.registry import ALGORITHMS, algorithm_named
 from tetradauto.tuning import presets
 
-_ALWAYS = ("order", "boss")
+_ALWAYS = ("order", "boss", "boss-fci")
 """Tried on any budget, so that there is an answer and, if it ends in time, one from Tetrad."""
 
 
@@ -59,9 +59,12 @@ def _not_installed(names: Sequence[str]) -> tuple[str, ...]:
     return (f"Left out, as the extra 'neural' is not installed: {listing(names)}.",) if names else ()
 
 
-def default_space(sample: Sample, seconds: float) -> Space:
+def default_space(sample: Sample, seconds: float, latent: bool = False) -> Space:
     """Every algorithm that suits the data, is sound, is installed, and should end well within a trial's limit."""
     fitting = [each for each in ALGORITHMS.values() if sample.kind in each.kinds and not each.caveat]
+    fitting = [
+        each for each in fitting if (each.output == "pag") == latent and not (each.needs_rows and sample.moments_only)
+    ]
     missing = [each.name for each in fitting if not each.installed]
     slow = [
         each.name

@@ -1,9 +1,7 @@
 package tetradauto;
 
 import edu.cmu.tetrad.data.Knowledge;
-import edu.cmu.tetrad.graph.Edge;
-import edu.cmu.tetrad.graph.Endpoint;
-import edu.cmu.tetrad.graph.Graph;
+import edu.cmu.tetrad.graph.*;
 import edu.cmu.tetrad.util.RandomUtil;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -55,6 +53,19 @@ public final class Bridge {
             notes.add("counted as dependent " + test.undecided + " test(s) with too few rows");
         }
         return new Fit(edges, notes.toArray(String[]::new));
+    }
+
+    /** The PAG of a MAG, where marks[a][b] is the code of the endpoint at b. */
+    public static int[] pagOf(int[][] marks) {
+        List<Node> nodes = IntStream.range(0, marks.length).<Node>mapToObj(j -> new GraphNode("V" + j)).toList();
+        Graph mag = new EdgeListGraph(nodes);
+        for (int a = 0; a < marks.length; a++) {
+            for (int b = 0; b < a; b++) {
+                if (marks[a][b] == 0) continue;
+                mag.addEdge(new Edge(nodes.get(a), nodes.get(b), ENDS.get(marks[b][a]), ENDS.get(marks[a][b])));
+            }
+        }
+        return GraphTransforms.dagToPag(mag).getEdges().stream().flatMapToInt(Bridge::encode).toArray();
     }
 
     private static IntStream encode(Edge edge) {

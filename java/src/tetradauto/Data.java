@@ -40,7 +40,7 @@ public final class Data {
     }
 
     ICovarianceMatrix covariance() {
-        return (ICovarianceMatrix) model;
+        return model instanceof ICovarianceMatrix matrix ? matrix : new CovarianceMatrix(table());
     }
 
     static int index(Node variable) {

@@ -22,16 +22,11 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
             case "pc-max" -> pc(true, true);
             case "cpc" -> cpc(false);
             case "cpc-stable" -> cpc(true);
-            case "direct-lingam" -> new DirectLingam(data.table(), Scores.build(covariance(), s)).search();
+            case "direct-lingam" -> new DirectLingam(data.table(), Scores.build(data, s)).search();
             case "ica-lingam" -> icaLingam();
             case "dagma" -> dagma();
-            default -> throw new IllegalArgumentException("Unknown algorithm " + algorithm);
+            default -> new PagSearches(data, knowledge, s, test, seed).run(algorithm);
         };
-    }
-
-    private Data covariance() {
-        Matrix matrix = data.table().getCovarianceMatrix();
-        return new Data(matrix.toArray(), data.table().getNumRows());
     }
 
     private Graph boss() throws InterruptedException {

@@ -101,6 +101,11 @@ final class Tests implements IndependenceTest {
     }
 
     @Override
+    public IndependenceTest indTestSubset(List<Node> variables) {
+        return this;
+    }
+
+    @Override
     public double getAlpha() {
         return alpha;
     }

@@ -1,6 +1,8 @@
 """Tetrad's text format for graphs."""
 
+import json
 import re
+from collections.abc import Iterable
 
 from tetradauto.errors import InputError
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
@@ -9,11 +11,33 @@ from tetradauto.names import tetrad_aliases
 _EDGE = re.compile(r"(?:\d+\.\s+)?(\S+)\s+(\S{3})\s+(\S+)(?:\s.*)?")
 
 
-def to_text(graph: Graph) -> str:
-    aliases = tetrad_aliases(graph.nodes)
-    graph = graph.renamed([aliases.get(node, node) for node in graph.nodes])
-    edges = "".join(f"{number}. {edge}\n" for number, edge in enumerate(graph.edges, 1))
-    return f"Graph Nodes:\n{';'.join(graph.nodes)}\n\nGraph Edges:\n{edges}"
+def to_text(graph: Graph, frequencies: Iterable[tuple[str, str, str, float]] = ()) -> str:
+    """`frequencies` are a bootstrap's rows of from, to, edge and share."""
+    name = {node: node for node in graph.nodes} | tetrad_aliases(graph.nodes)
+    seen: dict[frozenset[str], list[tuple[str, float]]] = {}
+    for a, b, symbol, share in frequencies:
+        seen.setdefault(frozenset((a, b)), []).append((f"{name[a]} {symbol} {name[b]}", share))
+    lines = []
+    for number, edge in enumerate(graph.edges, 1):
+        if kinds := seen.get(frozenset(edge[:2]), []):
+            present = sum(share for _, share in kinds)
+            kinds = [*kinds, ("no edge", max(0, 1 - present)), ("edge", present)]
+        figures = ";".join(f"[{kind}]:{share:.4f}" for kind, share in kinds)
+        lines.append(f"{number}. {name[edge.source]} {edge.symbol} {name[edge.target]} {figures}".rstrip() + "\n")
+    return f"Graph Nodes:\n{';'.join(name.values())}\n\nGraph Edges:\n{''.join(lines)}"
+
+
+def to_tetrad_json(graph: Graph) -> str:
+    """The form of causal-cmd's _graph.json."""
+    nodes = {name: {"name": name, "nodeType": "MEASURED", "centerX": -1, "centerY": -1} for name in graph.nodes}
+    edges = [
+        {"node1": nodes[a], "node2": nodes[b], "endpoint1": at_a.name, "endpoint2": at_b.name, "properties": []}
+        for a, b, at_a, at_b in graph.edges
+    ]
+    triples = {name: [] for name in ("ambiguousTriples", "underLineTriples", "dottedUnderLineTriples")}  # type: ignore[var-annotated]
+    return (
+        json.dumps({"nodes": list(nodes.values()), "edgesSet": edges, **triples}, indent=1, ensure_ascii=False) + "\n"
+    )
 
 
 def from_text(text: str, source: str) -> Graph:

@@ -29,6 +29,7 @@ ALGORITHMS = (
     _gcastle(
         "gcastle-direct-lingam",
         "DirectLiNGAM",
+        needs_rows=True,
         citation="Shimizu and others (2011)",
         parameters=(_threshold("thresh"),),
         seconds=lambda rows, columns: (1e-4 + 3e-8 * rows) * columns**3,
@@ -37,6 +38,7 @@ ALGORITHMS = (
     _gcastle(
         "gcastle-ica-lingam",
         "ICA-LiNGAM",
+        needs_rows=True,
         citation="Shimizu, Hoyer, Hyvärinen and Kerminen (2006)",
         parameters=(_threshold("thresh"), _count("max_iter", 1000, "FastICA's iterations")),
         seconds=lambda rows, columns: 2e-6 * rows * columns**2,
@@ -85,6 +87,7 @@ ALGORITHMS = (
     _gcastle(
         "notears-nonlinear",
         "NOTEARS with a neural network",
+        needs_rows=True,
         citation="Zheng, Dan, Aragam, Ravikumar and Xing (2020)",
         parameters=(
             Parameter("lambda1", 0.01, "The L1 penalty", (0.005, 0.05), log=True),
@@ -111,6 +114,7 @@ ALGORITHMS = (
     _gcastle(
         "gran-dag",
         "GraN-DAG",
+        needs_rows=True,
         citation="Lachapelle, Brouillard, Deleu and Lacoste-Julien (2020)",
         parameters=(
             _count("iterations", 10000, "Steps", (2000, 10000)),
@@ -122,6 +126,7 @@ ALGORITHMS = (
     _gcastle(
         "dag-gnn",
         "DAG-GNN",
+        needs_rows=True,
         citation="Yu, Chen, Gao and Yu (2019)",
         parameters=(
             _count("epochs", 300, "Epochs in each inner solve", (20, 300)),
@@ -134,6 +139,7 @@ ALGORITHMS = (
     _gcastle(
         "anm",
         "Additive noise models, pair by pair",
+        needs_rows=True,
         output="cpdag",
         citation="Hoyer, Janzing, Mooij, Peters and Schölkopf (2008)",
         parameters=(_ALPHA,),

@@ -86,5 +86,6 @@ KCRL = Algorithm(
         ),
     ),
     seconds=lambda rows, columns: 6 + 0.04 * columns**2,
+    needs_rows=True,
     needs=("torch",),
 )

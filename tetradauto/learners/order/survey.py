@@ -50,17 +50,24 @@ def landscape_of(problem: Problem, deadline: float) -> Landscape:
 def survey(problem: Problem, seed: int, deadline: float) -> Survey:
     sample, constraints, rng = problem.sample, problem.constraints, np.random.default_rng(seed)
     halfway = (time.time() + deadline) / 2
-    if (wild := wild_cells(sample)) is not None:
+    if (wild := None if sample.moments_only else wild_cells(sample)) is not None:
         sample = sample.with_values(np.where(wild, np.nan, sample.values))
     few = rng.permutation(sample.rows)[:_ROWS] if sample.rows > _ROWS else slice(None)
     views = [(sample, np.zeros(sample.columns))]
-    if (transformed := normalised(sample))[1].any():
+    if not sample.moments_only and (transformed := normalised(sample))[1].any():
         views.append(transformed)
     looks: list[tuple[float, Sample, Weights, np.ndarray]] = []
     for view, jacobians in views:
         part = view.take(few)
         stop = time.time() + (halfway - time.time()) / (len(views) - len(looks))
-        evidence, dag = _look(Imputation(part, 1, rng).stacked, Weights(), None, constraints, rng, stop)
+        evidence, dag = _look(
+            Imputation(part, 1, rng).stacked,
+            Weights.linear() if sample.moments_only else Weights(),
+            None,
+            constraints,
+            rng,
+            stop,
+        )
         looks.append((evidence.by_variable(dag).sum() + jacobians.sum() * part.rows, view, evidence.weights, dag))
     _, view, weights, dag = max(looks, key=lambda look: look[0])
     changed = () if view is sample else tuple(np.flatnonzero(transformed[1]).tolist())

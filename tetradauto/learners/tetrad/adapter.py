@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from tetradauto.errors import SearchError
-from tetradauto.graph.model import Edge, End, Graph
+from tetradauto.graph.ancestral import as_marks, nearest_mag
+from tetradauto.graph.model import Edge, End, Graph, GraphKind
+from tetradauto.knowledge.conforming import conform
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration, Fit, words
@@ -24,20 +26,37 @@ def run(problem: Problem, configuration: Configuration, seed: int, deadline: flo
     name, settings, sample = configuration.algorithm, configuration.settings, problem.sample
     if name == "ica-lingam" and sample.rows <= sample.columns:
         raise SearchError("ICA-LiNGAM needs more rows than columns.")  # Tetrad would call System.exit.
-    parts = {name, settings.get("score"), settings.get("test")}
-    form = "numbers" if parts & _NEED_NUMBERS else "covariance" if parts & _NEED_COVARIANCE else "typed"
+    parts = {settings[part] for part in ("score", "test") if part in settings}
+    form = "numbers" if {name, *parts} & _NEED_NUMBERS or parts & _NEED_COVARIANCE else "typed"
+    form = "covariance" if name not in _NEED_NUMBERS and parts <= _NEED_COVARIANCE else form
     jpype = java()
     try:
         data = problem.memo(("tetrad", form), lambda: _data(problem, form))
         knowledge = problem.memo("tetrad knowledge", lambda: _knowledge(problem.constraints))
         fit = jpype.JClass("tetradauto.Bridge").fit(data, knowledge, name, words(settings), seed)
+        graph, notes = _graph(problem, fit.edges(), ALGORITHMS[name].output), tuple(map(str, fit.notes()))
+        return _legal(problem, graph, notes) if graph.kind == "pag" else Fit(graph, notes)
     except jpype.JException as error:
         raise SearchError(f"Tetrad: {error}") from None
-    edges = (
-        Edge(f"V{a}", f"V{b}", End(at_a), End(at_b))
-        for a, b, at_a, at_b in np.array(fit.edges(), int).reshape(-1, 4).tolist()
-    )
-    return Fit(Graph.of(problem.nodes, edges, ALGORITHMS[name].output), tuple(map(str, fit.notes())))
+
+
+def _graph(problem: Problem, edges: Any, kind: GraphKind) -> Graph:
+    rows = np.array(edges, int).reshape(-1, 4).tolist()
+    return Graph.of(problem.nodes, (Edge(f"V{a}", f"V{b}", End(at_a), End(at_b)) for a, b, at_a, at_b in rows), kind)
+
+
+def _legal(problem: Problem, graph: Graph, notes: tuple[str, ...]) -> Fit:
+    """A PAG is legal if it has the marks of its own MAG's class, and beyond those only what knowledge can add."""
+    known = problem.constraints
+    obedient, repairs = conform(graph, known)
+    given = obedient.marks()
+    mag = as_marks(*nearest_mag(given, known.required))
+    found = java().JClass("tetradauto.Bridge").pagOf(java().JArray.of(mag.astype(np.int32)))
+    its_class = _graph(problem, found, "pag")
+    marks = its_class.marks()
+    if ((given == marks) | (known.restricts & (marks == End.CIRCLE))).all():
+        return Fit(obedient, (*notes, *repairs))
+    return Fit(its_class, (*notes, *repairs, "replaced an illegal PAG by the nearest legal one"))
 
 
 def _data(problem: Problem, form: str) -> Any:
@@ -52,15 +71,8 @@ def _data(problem: Problem, form: str) -> Any:
 
 def _knowledge(constraints: Constraints) -> Any:
     """Tiers go as tiers, because BOSS searches them one by one, and Tetrad scans a list of single bans slowly."""
-    tiers, forbidden = constraints.tiers, constraints.forbidden & ~constraints.required.T
-    forbidden = forbidden & ~((tiers[:, None] > tiers) & (tiers >= 0))
-    closed = []
-    for tier in np.unique(tiers[tiers >= 0]):
-        within = np.ix_(tiers == tier, tiers == tier)
-        if (size := (tiers == tier).sum()) > 1 and forbidden[within].sum() == size * (size - 1):
-            closed.append(tier)
-            forbidden[within] = False
-    lists = tiers, closed, np.argwhere(forbidden), np.argwhere(constraints.required)
+    closed, forbidden = constraints.beyond_tiers()
+    lists = constraints.tiers, closed, np.argwhere(forbidden), np.argwhere(constraints.required)
     return java().JClass("tetradauto.Bridge").knowledge(*map(_ints, lists))
 
 

@@ -53,6 +53,7 @@ SCORES = (
             Parameter("basisScale", 0.9, "Data are scaled to this range; 0 standardises them"),
         ),
         tuned_for=("continuous", "mixed"),
+        needs_rows=True,
     ),
 )
 TESTS = (
@@ -75,6 +76,7 @@ TESTS = (
             Parameter("basisScale", 0.0, "0 standardises the data. Tetrad's 0.9 rejects true independences"),
         ),
         caveat="It takes minutes on a small table.",
+        needs_rows=True,
     ),
 )
 
@@ -167,6 +169,7 @@ ALGORITHMS = (
         seconds=lambda rows, columns: 2e-8 * rows * columns**3,
         takes_knowledge=False,
         caveat=_WRONG_ON_LINGAM,
+        needs_rows=True,
     ),
     tetrad(
         "ica-lingam",
@@ -183,6 +186,7 @@ ALGORITHMS = (
         seconds=lambda rows, columns: 1e-5 * rows * columns**2,
         takes_knowledge=False,
         caveat=_WRONG_ON_LINGAM,
+        needs_rows=True,
     ),
     tetrad(
         "dagma",

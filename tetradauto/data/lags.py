@@ -1,0 +1,36 @@
+"""A time series as a table whose rows also hold the past."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tetradauto.data.columns import Column
+from tetradauto.data.reading import MAX_COLUMNS
+from tetradauto.data.sample import Sample
+from tetradauto.errors import InputError
+
+
+def with_lags(
+    columns: tuple[Column, ...], sample: Sample, lags: int, subjects: pd.Series | None
+) -> tuple[tuple[Column, ...], Sample]:
+    """Rows are in time order within each subject, and no row looks back into another subject."""
+    used = [column for column in columns if not column.set_aside]
+    if len(used) * (lags + 1) > MAX_COLUMNS:
+        raise InputError(f"With {lags} lags the table would pass the limit of {MAX_COLUMNS:,} columns. Use fewer.")
+    past = [replace(column, name=f"{column.name}:{lag}", lag=lag) for lag in range(1, lags + 1) for column in used]
+    if clash := {column.name for column in past} & {column.name for column in columns}:
+        raise InputError(f"The column '{clash.pop()}' has the name of a lagged one. Rename it.")
+    groups = np.zeros(sample.rows, int) if subjects is None else pd.factorize(subjects)[0]
+    if (groups < 0).any():
+        raise InputError(f"The subject is blank in data row {np.argmin(groups) + 1}. Name it in every row.")
+    order = groups.argsort(kind="stable")
+    now = lags + np.flatnonzero(groups[order][lags:] == groups[order][:-lags])
+    values = np.vstack([sample.values[:, order[now - lag]] for lag in range(lags + 1)])
+    # Blocks of about this length keep most of the dependence between neighbouring rows.
+    block = max(2 * (lags + 1), round(len(now) ** (1 / 3)))
+    counted = (
+        replace(column, blanks=int(gaps))
+        for column, gaps in zip(past, np.isnan(values[len(used) :]).sum(axis=1), strict=True)
+    )
+    return (*columns, *counted), Sample(np.ascontiguousarray(values), sample.types * (lags + 1), block=block)

@@ -1,0 +1,150 @@
+"""Tetrad's and py-tetrad's names for our algorithms, scores, tests and parameters."""
+
+from typing import Any
+
+from tetradauto.errors import InputError
+
+CAUSAL_CMD_IDS = {"boss-fci": "bfci", "pc-stable": "pc", "pc-max": "pc", "cpc-stable": "cpc"}
+
+# Each method: what it chooses, and its arguments in order. An argument is (our parameter, its default), and one
+# without a parameter must stay at its default.
+Arguments = dict[str, tuple[str | None, Any]]
+_ALPHA: Arguments = {"alpha": ("alpha", 0.01)}
+_FOR_MC: Arguments = {"use_for_mc": (None, False)}
+_LAMBDA: Arguments = {"singularity_lambda": (None, 0)}
+_BINS: Arguments = {
+    "discretize": ("discretize", True),
+    "num_categories_to_discretize": ("numCategoriesToDiscretize", 3),
+}
+_COUNTS: Arguments = {"min_count": ("minCountPerCell", 1), **_ALPHA, "cell_table_type": (None, 1), **_FOR_MC}
+_DEPTH: Arguments = {"depth": ("depth", -1)}
+_STABLE: Arguments = {"stable_fas": ("stableFAS", True)}
+_PC: Arguments = {**_DEPTH, **_STABLE, "allow_bidirected": (None, False)}
+_RULES: Arguments = {
+    "max_disc_path_length": ("maxDiscriminatingPathLength", -1),
+    "complete_rule_set_used": ("completeRuleSetUsed", True),
+}
+_GUARANTEE: Arguments = {"guarantee_pag": ("guaranteePag", False)}
+_STARTS: Arguments = {"num_starts": ("numStarts", 1)}
+_ORDER: Arguments = {"use_data_order": ("useDataOrder", True)}
+_TUCKS: Arguments = {
+    "singular_depth": ("graspSingularDepth", 1),
+    "nonsingular_depth": ("graspNonSingularDepth", 1),
+    "ordered_alg": ("graspOrderedAlg", False),
+    "raskutti_uhler": (None, False),
+    **_ORDER,
+    **_STARTS,
+}
+
+
+def _penalty(default: float) -> Arguments:
+    return {"penalty_discount": ("penaltyDiscount", default)}
+
+
+USES: dict[str, tuple[str, Arguments]] = {
+    "use_sem_bic": (
+        "sem-bic-score",
+        {**_penalty(2), "structurePrior": ("semBicStructurePrior", 0), "sem_bic_rule": (None, 1), **_LAMBDA},
+    ),
+    "use_bdeu": (
+        "bdeu-score",
+        {"sample_prior": ("priorEquivalentSampleSize", 10), "structure_prior": ("structurePrior", 0)},
+    ),
+    "use_conditional_gaussian_score": (
+        "cg-bic-score",
+        {**_penalty(1), **_BINS, "structure_prior": ("structurePrior", 0)},
+    ),
+    "use_degenerate_gaussian_score": ("dg-bic-score", {**_penalty(1), "structure_prior": (None, 0), **_LAMBDA}),
+    "use_basis_function_bic": (
+        "basis-bic-score",
+        {"truncation_limit": ("truncationLimit", 3), **_penalty(2), **_LAMBDA, "do_one_equation_only": (None, False)},
+    ),
+    "use_fisher_z": ("fisher-z-test", {**_ALPHA, **_FOR_MC, **_LAMBDA}),
+    "use_chi_square": ("chi-square-test", _COUNTS),
+    "use_g_square": ("g-square-test", _COUNTS),
+    "use_conditional_gaussian_test": ("cg-lr-test", {**_ALPHA, **_BINS, **_FOR_MC}),
+    "use_degenerate_gaussian_test": ("dg-lr-test", {**_ALPHA, **_FOR_MC, **_LAMBDA}),
+    "use_cci": (
+        "cci-test",
+        {
+            **_ALPHA,
+            "scaling_factor": (None, 2),
+            "num_basis_functions": ("numBasisFunctions", 3),
+            "basis_type": ("basisType", 4),
+            "basis_scale": ("basisScale", 0),
+            **_FOR_MC,
+        },
+    ),
+}
+RUNS: dict[str, tuple[str, Arguments]] = {
+    "run_fges": (
+        "fges",
+        {
+            "symmetric_first_step": ("symmetricFirstStep", False),
+            "max_degree": ("maxDegree", -1),
+            "parallelized": (None, False),
+            "faithfulness_assumed": ("faithfulnessAssumed", False),
+        },
+    ),
+    "run_boss": (
+        "boss",
+        {**_STARTS, "use_bes": ("useBes", False), "time_lag": ("timeLag", 0), **_ORDER, "output_cpdag": (None, True)},
+    ),
+    "run_grasp": ("grasp", {"covered_depth": ("graspDepth", 4), **_TUCKS}),
+    "run_pc": ("pc", {**_PC, "collider_orientation_style": ("colliderOrientationStyle", 3)}),
+    "run_pc_max": ("pc-max", _PC),
+    "run_cpc": ("cpc", _PC),
+    "run_fci": ("fci", {**_DEPTH, **_STABLE, **_RULES, **_GUARANTEE}),
+    "run_rfci": (
+        "rfci",
+        {
+            **_DEPTH,
+            "stable_fas": (None, True),
+            "max_disc_path_length": _RULES["max_disc_path_length"],
+            "complete_rule_set_used": (None, True),
+        },
+    ),
+    "run_gfci": ("gfci", {**_DEPTH, "max_degree": ("maxDegree", -1), **_RULES, **_GUARANTEE}),
+    "run_bfci": ("boss-fci", {**_DEPTH, **_RULES, **_GUARANTEE}),
+    "run_grasp_fci": (
+        "grasp-fci",
+        {**_DEPTH, "stable_fas": (None, True), **_RULES, "covered_depth": (None, 4), **_TUCKS, **_GUARANTEE},
+    ),
+    "run_lv_lite": ("lv-lite", {**_STARTS, **_DEPTH, "guarantee_pag": ("guaranteePag", True)}),
+    "run_lingam": (
+        "ica-lingam",
+        {
+            "ica_a": ("fastIcaA", 1.1),
+            "ica_max_iter": ("fastIcaMaxIter", 5000),
+            "ica_tolerance": ("fastIcaTolerance", 1e-8),
+            "threshold_b": ("thresholdBHat", 0.1),
+        },
+    ),
+    "run_direct_lingam": ("direct-lingam", {}),
+    "run_dagma": (
+        "dagma",
+        {"dagma_lambda": ("lambda1", 0.05), "w_threshold": ("wThreshold", 0.1), "cpdag": (None, True)},
+    ),
+}
+
+
+def ours(algorithm: str, settings: dict[str, Any]) -> str:
+    """Our name for one of Tetrad's ids. Parameters that pick a variant of PC are taken out of `settings`."""
+    if algorithm not in ("pc", "cpc", "pc-max"):
+        return {"bfci": "boss-fci"}.get(algorithm, algorithm)
+    stable, max_p = (
+        str(settings.pop(name, default)).lower() == "true"
+        for name, default in (("stableFAS", True), ("useMaxPHeuristic", False))
+    )
+    style = settings.pop("colliderOrientationStyle", 1)
+    if style == 3 or max_p or algorithm == "pc-max":
+        if not stable:
+            raise InputError("PC-Max always uses the stable skeleton search here. Leave stableFAS at true.")
+        return "pc-max"
+    return ("cpc" if style == 2 else algorithm) + ("-stable" if stable else "")
+
+
+def theirs(algorithm: str) -> tuple[str, dict[str, Any]]:
+    """The inverse of `ours`."""
+    variant = {"pc": {"stableFAS": False}, "cpc": {"stableFAS": False}, "pc-max": {"useMaxPHeuristic": True}}
+    return CAUSAL_CMD_IDS.get(algorithm, algorithm), dict(variant.get(algorithm, {}))

@@ -58,6 +58,11 @@ def test_setting_up_from_nothing(home):
     assert "Volume" in r(home, code, **fresh)
 
 
+def test_the_worked_example(home):
+    printed = run(home, "Rscript", "source/examples/worked_example.R", "source/examples/diabetes.csv")
+    assert "Adjust for" in printed and (home / "graph.png").exists()
+
+
 def test_r_python_and_the_command_line_agree(home):
     file = saved(simulate(nodes=8, rows=200, data="mixed", categories=4, blanks=0.05).data, home)
     load = 'frame <- read.csv("data.csv", na.strings = "", stringsAsFactors = TRUE)'

@@ -4,6 +4,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tetradauto.answers import check as check
+    from tetradauto.answers import effect as effect
     from tetradauto.catalogue import algorithms as algorithms
     from tetradauto.comparison import compare as compare
     from tetradauto.data.simulation import simulate as simulate
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from tetradauto.run_folder import load_run as load_run
 
 _MODULES = {
+    "answers": ("check", "effect"),
     "catalogue": ("algorithms",),
     "comparison": ("compare",),
     "exchange": ("export", "read_graph"),

@@ -97,7 +97,7 @@ def fit(
         )
         if estimate.repairs:
             study.notes.append(f"Changed from what the resamples voted for: {'; '.join(estimate.repairs)}.")
-        result = study.result(estimate, trial, [trial], "the fit finished", used)
+        result = study.result(estimate, trial, [trial], "the fit finished", used, checked=folder is not None)
         if folder:
             folder.write(result)
     return result

@@ -7,7 +7,8 @@ import pandas as pd
 
 from tetradauto.data.columns import Column
 from tetradauto.files import FilePath
-from tetradauto.graph.model import Graph
+from tetradauto.graph.model import Edge, Graph
+from tetradauto.inference.model_check import ModelCheck
 from tetradauto.learners.records import words
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.tuning.losses import rank
@@ -48,6 +49,9 @@ class Result:
     """Every pair whose presence is at least 0.01, in the graph or not."""
     frequencies: tuple[EdgeFrequency, ...]
     """Each edge that a bootstrap saw, with its share of the resamples."""
+    draws: tuple[str, ...]
+    """Some DAGs from the posterior, as pairs of node numbers. `sampled_dags` reads them."""
+    check: ModelCheck | None
     winner: Trial
     trials: tuple[Trial, ...]
     refined: bool
@@ -62,6 +66,8 @@ class Result:
     seed: int
     seconds: float
     digest: str
+    recipe: tuple[tuple[str, Any], ...]
+    """How the table was loaded. It holds none of the data."""
     options: tuple[tuple[str, Any], ...]
     versions: tuple[tuple[str, str], ...]
 
@@ -77,6 +83,11 @@ class Result:
     def best_tetrad(self) -> Trial | None:
         """The best trial that plain Tetrad can rerun."""
         return next((trial for trial in self.ranking if ALGORITHMS[trial.algorithm].backend == "tetrad"), None)
+
+    def sampled_dags(self) -> list[Graph]:
+        nodes = self.graph.nodes
+        pairs = ((pair.split(">") for pair in draw.split()) for draw in self.draws)
+        return [Graph.of(nodes, (Edge(nodes[int(a)], nodes[int(b)]) for a, b in draw)) for draw in pairs]
 
     def edge_table(self) -> pd.DataFrame:
         table = pd.DataFrame(self.edges, columns=["from", "to", *EdgeReport._fields[2:]])

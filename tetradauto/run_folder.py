@@ -15,13 +15,14 @@ from tetradauto.files import FilePath, read_text, write_text
 from tetradauto.graph.formats.edge_list import to_csv
 from tetradauto.graph.formats.tetrad_text import to_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
+from tetradauto.inference.model_check import ModelCheck, Violation
 from tetradauto.learners.records import Configuration
 from tetradauto.names import tetrad_aliases
 from tetradauto.result import EdgeFrequency, EdgeReport, PairProbability, Result
 from tetradauto.tuning.trials import Trial
 
 FORMAT = 1
-FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv", "bootstrap.csv")
+FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv", "bootstrap.csv", "report.html")
 
 
 class RunFolder:
@@ -38,6 +39,9 @@ class RunFolder:
             cells = table.astype(object).where(table.notna(), None)
             write_text(self.path / name, to_csv(list(table), cells.itertuples(index=False)))
         write_text(self.path / "graph.txt", to_text(result.graph, result.frequencies))
+        from tetradauto.report.page import page  # It draws through modules that read run folders.
+
+        write_text(self.path / "report.html", page(result))
         # Last, since it marks the run as finished.
         write_text(self.path / "run.json", json.dumps(to_plain(result), indent=1, ensure_ascii=False) + "\n")
 
@@ -90,6 +94,7 @@ def to_plain(result: Result) -> dict[str, Any]:
             "edges": [edge._asdict() for edge in result.edges],
             "probabilities": [pair._asdict() for pair in result.probabilities],
             "winner": result.winner.number,
+            "check": result.check and asdict(result.check),
             "trials": [plain_trial(trial) for trial in result.trials],
             "columns": [asdict(column) for column in result.columns],
             "options": dict(result.options),
@@ -106,12 +111,14 @@ def frozen(value: Any) -> Any:
 def from_plain(plain: dict[str, Any]) -> Result:
     edges = tuple(EdgeReport(**edge) for edge in plain["edges"])
     trials = tuple(map(trial_from_plain, plain["trials"]))
+    check = plain["check"]
     drawn = (Edge(edge.source, edge.target, *SYMBOLS[edge.edge]) for edge in edges)
     values: dict[str, Any] = {field.name: frozen(plain[field.name]) for field in fields(Result)} | {
         "graph": Graph.of(plain["graph"]["nodes"], drawn, plain["graph"]["kind"]),
         "edges": edges,
         "probabilities": tuple(PairProbability(**pair) for pair in plain["probabilities"]),
         "frequencies": tuple(EdgeFrequency(*row) for row in plain["frequencies"]),
+        "check": check and ModelCheck(**check | {"violations": tuple(Violation(*row) for row in check["violations"])}),
         "winner": trials[plain["winner"] - 1],
         "trials": trials,
         "columns": tuple(

@@ -15,6 +15,7 @@ from tetradauto.data.table import Table
 from tetradauto.errors import InputError, SearchError, listing
 from tetradauto.inference.bootstrap import tally
 from tetradauto.inference.estimate import Estimate
+from tetradauto.inference.model_check import ModelCheck, check_model
 from tetradauto.knowledge.conforming import conform
 from tetradauto.knowledge.constraints import bind
 from tetradauto.knowledge.model import Knowledge, Tier
@@ -169,6 +170,7 @@ class Study:
         stop_reason: str,
         options: Mapping[str, Any],
         refined: bool = False,
+        checked: bool = True,
     ) -> Result:
         names, required, tiers = self.table.names, self.constraints.required, self.constraints.tiers
         graph = estimate.graph.renamed(self.names).over(names)
@@ -200,6 +202,9 @@ class Study:
             frequencies=tuple(
                 EdgeFrequency(self.names[a], self.names[b], mark, share) for a, b, mark, share in estimate.frequencies
             ),
+            draws=tuple(" ".join(f"{self.used[a]}>{self.used[b]}" for a, b in dag) for dag in estimate.dags),
+            check=self._check(estimate) if checked else None,
+            recipe=frozen(list(self.table.recipe.items())),
             winner=winner,
             trials=tuple(trials),
             refined=refined,
@@ -217,6 +222,13 @@ class Study:
             options=frozen(list(options.items())),
             versions=versions(),
         )
+
+    def _check(self, estimate: Estimate) -> ModelCheck:
+        survey, sample = self.problem.survey, self.problem.sample
+        if survey and survey.scored:
+            sample = survey.scored.take(slice(sample.rows))
+        past = np.array([self.table.columns[j].lag > 0 for j in self.used])
+        return check_model(estimate.graph.renamed(self.names), sample, past)
 
     def _disagreements(self, estimate: Estimate) -> list[str]:
         notes = []

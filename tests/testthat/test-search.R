@@ -73,7 +73,8 @@ test_that("R has every public function and option that Python has", {
     algorithms = "list_algorithms", compare = "compare_graphs", discover = "discover", doctor = "tetradauto_doctor",
     draw = "draw_graph", export = "export_graph", fit = "fit", Knowledge = "knowledge", load_run = "load_run",
     read_graph = "as_causal_graph", read_knowledge = "read_knowledge", simulate = "simulate_table",
-    TetradSearch = "tetrad_search", write_tetrad = "write_tetrad"
+    effect = "causal_effect", check = "check_graph", TetradSearch = "tetrad_search",
+    write_tetrad = "write_tetrad"
   )
   plain_types <- c("Edge", "End", "Graph", "Result", "InputError", "SearchError", "TetradautoError")
   expect_setequal(c(names(in_r), plain_types), python("import tetradauto; answer = tetradauto.__all__"))

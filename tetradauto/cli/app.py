@@ -18,6 +18,8 @@ app = typer.Typer(
 for command in (
     searching.discover,
     searching.fit,
+    tools.effect,
+    tools.check,
     tools.compare,
     tools.export,
     tools.draw,

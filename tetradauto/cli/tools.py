@@ -9,7 +9,25 @@ import tetradauto
 from tetradauto.options import new_file, one_of
 
 _GRAPH = "A run folder, or a graph's file: Tetrad text, dagitty, DOT, a CSV of from,to,edge, or another export."
+Data = Annotated[Path | None, Option(help="The table.  [default: the file that the run was made from]")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
+
+
+def effect(
+    run: Annotated[Path, Argument(help=_GRAPH, show_default=False)],
+    cause: str,
+    outcome: str,
+    data: Data = None,
+) -> None:
+    """Estimate a total effect, and say what to adjust for."""
+    print(tetradauto.effect(run, cause, outcome, data=data))
+
+
+def check(graph: Annotated[Path, Argument(help=_GRAPH, show_default=False)], data: Data = None) -> None:
+    """Test the independences that a graph implies."""
+    from tetradauto.report.terminal import printable
+
+    print(printable(str(tetradauto.check(graph, data))))
 
 
 def compare(

@@ -1,9 +1,12 @@
 """A user's table, typed and screened."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +34,8 @@ class Table:
     sample: Sample
     """The values of those that are not set aside."""
     notes: tuple[str, ...]
+    recipe: dict[str, Any]
+    """The file's path, if any, and the options that load the same table again."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -72,7 +77,7 @@ def load_table(
     for name in _chosen(continuous, names, "continuous"):
         if declared.setdefault(name, "continuous") != "continuous":
             raise InputError(f"The column '{name}' is named as both categorical and continuous. Choose one.")
-    read, values, notes = interpret(frame.drop(columns=excluded), declared, _blank_codes(na, names))
+    read, values, notes = interpret(frame.drop(columns=excluded), declared, codes := _blank_codes(na, names))
     reasons = screen(read, values, declared)
     columns = {column.name: replace(column, set_aside=reasons.get(j, "")) for j, column in enumerate(read)}
     columns |= {
@@ -97,7 +102,15 @@ def load_table(
     if any(read[j].blanks for j in used) and (empty := np.isnan(sample.values).all(axis=0)).any():
         sample = sample.take(~empty)
         notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
-    return Table(described, sample, tuple(notes))
+    recipe = {
+        "path": str(Path(source).resolve()) if isinstance(source, str | os.PathLike) else None,
+        **{kind: [name for name in declared if declared[name] == kind] for kind in ("categorical", "continuous")},
+        "exclude": excluded,
+        "na": [(name, sorted(found)) for name, found in codes.items() if found],
+        "lags": lags,
+        "subject": subject,
+    }
+    return Table(described, sample, tuple(notes), recipe)
 
 
 def _chosen(given: Names, names: list[str], option: str) -> list[str]:

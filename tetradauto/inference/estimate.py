@@ -17,3 +17,5 @@ class Estimate(NamedTuple):
     frequencies: tuple[tuple[int, int, str, float], ...] = ()
     """Each edge that a bootstrap saw, with its share of the resamples."""
     repairs: tuple[str, ...] = ()
+    dags: tuple[list[tuple[int, int]], ...] = ()
+    """Some of the draws, as lists of arrows."""

@@ -20,6 +20,7 @@ from tetradauto.learners.problem import Problem
 from tetradauto.tuning.evidence_loss import best_extension
 
 _CHAINS, _DRAWS, _BURN_IN = 4, 300, 10
+_KEPT = 100
 _LENIENCY = 0.6
 _DISAGREEMENT = 2.0
 """The log Bayes factor at which the data are said to disagree with the knowledge."""
@@ -58,7 +59,12 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     parents = rows_as_sets(best.T)
     identifiable = problem.sample.continuous & evidence.weights.identifying
     agreed = consensus(draws or [parents], parents, constraints, identifiable, deadline)
-    return Estimate(problem.graph(agreed.pdag, "cpdag"), agreed.arrows if draws else None, len(draws), disputed)
+    kept = tuple(
+        [(a, b) for b, group in enumerate(dag) for a in sorted(group)] for dag in draws[:: 1 + len(draws) // _KEPT]
+    )
+    return Estimate(
+        problem.graph(agreed.pdag, "cpdag"), agreed.arrows if draws else None, len(draws), disputed, dags=kept
+    )
 
 
 def _disputed(

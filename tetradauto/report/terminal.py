@@ -12,6 +12,7 @@ from tetradauto.learners.registry import brief
 from tetradauto.porting.rerun import causal_cmd_line, py_tetrad_lines
 
 if TYPE_CHECKING:
+    from tetradauto.answers import Effect
     from tetradauto.comparison import Comparison
     from tetradauto.result import Result
 
@@ -42,7 +43,12 @@ def _wrapped(text: str, first: str = "  ") -> str:
 
 
 def summary(result: "Result") -> str:
-    sections = [_columns(result), _graph(result), _search(result)]
+    sections = [
+        _columns(result),
+        _graph(result),
+        *([[f"Model check: {result.check}"]] if result.check else []),
+        _search(result),
+    ]
     if result.best_tetrad and result.winner.loss is not None:
         sections.append(_rerun(result, result.best_tetrad.configuration))
     if result.notes:
@@ -51,7 +57,7 @@ def summary(result: "Result") -> str:
 
 
 def graph_summary(result: "Result") -> str:
-    return printable("\n".join(_graph(result)))
+    return printable("\n".join([*_graph(result), *([str(result.check)] if result.check else [])]))
 
 
 def _columns(result: "Result") -> list[str]:
@@ -114,6 +120,29 @@ def _rerun(result: "Result", configuration: Configuration) -> list[str]:
     kind = "continuous" if numeric or all(types) else "mixed" if any(types) else "discrete"
     lines = [causal_cmd_line(configuration, kind), "; ".join(py_tetrad_lines(configuration))]
     return ["To rerun the best in Tetrad, on the columns in that order:", *(f"  {line}" for line in lines if line)]
+
+
+def effect_summary(effect: "Effect") -> str:
+    lines = [f"The effect of {effect.cause} on {effect.outcome} is {effect.meaning}."]
+    edges = listing(effect.deciding_edges)
+    if effect.low is None:
+        lines.append("It is not identifiable by adjustment, since a hidden cause may confound it.")
+        lines += [f"The doubt lies in: {edges}."] if edges else []
+    elif effect.estimate is not None:
+        how = effect.possibilities[0].adjustment
+        lines.append(f"Estimate: {effect.estimate:.4g}, 95% interval {effect.low:.4g} to {effect.high:.4g}")
+        lines.append("The graph has no causal path between them." if how == "no causal path" else f"Adjust for: {how}")
+    else:
+        first, last = effect.possibilities[0], effect.possibilities[-1]
+        lines.append(f"The graph does not settle it: it is from {first.estimate:.4g} to {last.estimate:.4g}.")
+        lines += aligned(
+            [["estimate", "adjusting for"], *([f"{p.estimate:.4g}", p.adjustment] for p in effect.possibilities)]
+        )
+        lines += [
+            f"95% interval over these: {effect.low:.4g} to {effect.high:.4g}",
+            f"To settle it, give the direction of: {edges}",
+        ]
+    return printable("\n".join([*lines, *effect.notes]))
 
 
 def comparison_summary(comparison: "Comparison") -> str:

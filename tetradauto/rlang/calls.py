@@ -110,6 +110,7 @@ def _for_r(value: Any) -> Any:
             "trials": _table(value.trial_table()),
             "columns": _table(pd.DataFrame(map(asdict, value.columns)).drop(columns="labels")),
             "bootstrap": _table(value.bootstrap_table()),
+            "check": _for_r(value.check),
             "winner": str(value.winner.configuration),
             "notes": value.notes,
             "seed": value.seed,

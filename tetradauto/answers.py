@@ -1,0 +1,147 @@
+"""`effect` and `check`: from a graph to an answer, and whether to believe it."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tetradauto.data.reading import DataSource
+from tetradauto.data.table import Table, load_table
+from tetradauto.errors import InputError, listing
+from tetradauto.exchange import GraphSource, read_graph
+from tetradauto.graph.equivalence import is_valid
+from tetradauto.graph.model import Graph
+from tetradauto.inference.adjustment import Adjustment, in_class, in_pag, optimal_adjustment
+from tetradauto.inference.estimation import interval, size_of
+from tetradauto.inference.model_check import ModelCheck, check_model
+from tetradauto.names import find
+from tetradauto.report.terminal import effect_summary
+from tetradauto.result import Result
+from tetradauto.run_folder import load_run
+
+
+class Possibility(NamedTuple):
+    estimate: float
+    error: float
+    adjustment: str
+
+
+@dataclass(frozen=True, repr=False)
+class Effect:
+    cause: str
+    outcome: str
+    status: str
+    """"identified", "ambiguous" where the graph leaves a choice, or "not identifiable"."""
+    meaning: str
+    """What the figures measure."""
+    estimate: float | None
+    low: float | None
+    high: float | None
+    """A 95% interval, which includes the doubt about the graph where the run has sampled it."""
+    adjustment: tuple[str, ...]
+    possibilities: tuple[Possibility, ...]
+    deciding_edges: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return effect_summary(self)
+
+    __repr__ = __str__
+
+
+def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | None = None) -> Effect:
+    """The total effect of a cause on an outcome, with what to adjust for.
+
+    `data` is needed unless the run was made from a file that is still there.
+    """
+    result, graph, table = _opened(run, data)
+    x, y = (_usable(name, table, role) for name, role in ((cause, "cause"), (outcome, "outcome")))
+    if x == y:
+        raise InputError("The cause and the outcome are the same column. Name two.")
+    names, sample = [table.names[j] for j in table.used], table.sample
+    graph = _among(graph, names)
+    adjustments, deciding = in_pag(graph.marks(), x, y) if graph.kind == "pag" else in_class(graph.adjacency(), x, y)
+    weights = Counter(
+        optimal_adjustment(_among(dag, names).adjacency(), x, y) for dag in (result.sampled_dags() if result else ())
+    )
+    notes = [] if weights else ["The interval takes the graph as certain."]
+    weights = weights or Counter(adjustments)
+    sizes = {each: size_of(sample, x, y, each) for each in (*adjustments, *weights)}
+    low, high = interval([sizes[each] for each in weights], list(weights.values())) if adjustments else (None, None)
+
+    def words(adjustment: Adjustment) -> str:
+        return "no causal path" if adjustment is None else ", ".join(names[j] for j in adjustment) or "nothing"
+
+    if (rows := min((sizes[each].rows for each in adjustments), default=sample.rows)) < sample.rows:
+        notes.append(f"It uses the {rows:,} of {sample.rows:,} rows that have no blank in these variables.")
+    if result and result.check and result.check.violations:
+        notes.append("The graph failed its model check, so the adjustment may be incomplete.")
+    settled = len(adjustments) == 1
+    return Effect(
+        names[x],
+        names[y],
+        "identified" if settled else "ambiguous" if adjustments else "not identifiable",
+        _meaning(table, x, y),
+        sizes[adjustments[0]].estimate if settled else None,
+        low,
+        high,
+        tuple(names[j] for j in adjustments[0] or ()) if settled else (),
+        tuple(sorted(Possibility(*sizes[each][:2], words(each)) for each in adjustments)),
+        tuple(str(edge) for edge in graph.edges if any({names[x], names[j]} == set(edge[:2]) for j in deciding)),
+        tuple(notes if adjustments else ()),
+    )
+
+
+def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
+    """Tests the independences that a graph implies, on the rows without blanks. `discover` does this by itself."""
+    _, found, table = _opened(graph, data)
+    places = [place for place, j in enumerate(table.used) if table.names[j] in found.nodes or found.edges == ()]
+    sample = table.sample.select(places)
+    sample = sample.take(~np.isnan(sample.values).any(axis=0))
+    if sample.rows < 10:
+        raise InputError(f"Only {sample.rows} rows have no blank. Run discover, whose own check uses every row.")
+    columns = [table.columns[table.used[place]] for place in places]
+    return check_model(_among(found, [c.name for c in columns]), sample, np.array([c.lag > 0 for c in columns]))
+
+
+def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None, Graph, Table]:
+    if isinstance(source, str | os.PathLike) and Path(source).is_dir():
+        source = load_run(source)
+    result, graph = source if isinstance(source, Result) else None, read_graph(source)
+    recipe = dict(result.recipe) if result else {}
+    path = recipe.pop("path", None)
+    if data is None and not (path and Path(path).is_file()):
+        raise InputError("This needs the table too. Give it in the option data.")
+    recipe["na"] = dict(recipe.get("na", ()))
+    table = load_table(path if data is None else data, **recipe)
+    if result and data is None and table.digest != result.digest:
+        raise InputError(f"{path} has changed since the run. To use it as it is now, give it in the option data.")
+    if absent := sorted({node for edge in graph.edges for node in edge[:2]} - set(table.names)):
+        raise InputError(f"The graph has variables that the table lacks: {listing(absent)}. Match their names.")
+    if graph.kind != "pag" and not is_valid(graph):
+        raise InputError("The graph stands for no DAG, as it has a cycle or an open ring. Correct it.")
+    return result, graph, table
+
+
+def _among(graph: Graph, names: list[str]) -> Graph:
+    known = set(names)
+    return Graph.of(names, (edge for edge in graph.edges if set(edge[:2]) <= known), graph.kind)
+
+
+def _usable(name: str, table: Table, role: str) -> int:
+    column = table.columns[j := find(name, table.names, f"The {role}")]
+    if column.set_aside:
+        raise InputError(f"The {role}, {column.name}, was set aside: it {column.set_aside}.")
+    if column.type == "categorical" and len(column.labels) > 2:
+        raise InputError(f"The {role}, {column.name}, has {len(column.labels)} unordered categories. Recode it to two.")
+    return table.used.index(j)
+
+
+def _meaning(table: Table, x: int, y: int) -> str:
+    cause, outcome = (table.columns[table.used[j]] for j in (x, y))
+    what = f"the probability that {outcome.name} is {outcome.labels[1]}" if len(outcome.labels) == 2 else outcome.name
+    how = f"goes from {cause.labels[0]} to {cause.labels[1]}" if len(cause.labels) == 2 else "rises by 1"
+    return f"the mean change in {what} when {cause.name} {how}"

@@ -1,0 +1,121 @@
+"""Testing the independences that a graph implies."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tetradauto.data.sample import Sample
+from tetradauto.graph.ancestral import nearest_mag
+from tetradauto.graph.equivalence import topological_order
+from tetradauto.graph.model import Graph
+
+LEVEL = 0.05
+_SHOWN = 5
+_MOST_CELLS, _MOST_WORK = 1_000_000, 50_000_000
+
+
+class Violation(NamedTuple):
+    first: str
+    second: str
+    given: str
+    p_value: float
+    """Corrected for the number of tests."""
+
+
+@dataclass(frozen=True, repr=False)
+class ModelCheck:
+    tests: int
+    rows: int
+    p_value: float
+    """Of the worst test, corrected for their number."""
+    violations: tuple[Violation, ...]
+    """The worst few of those below 0.05."""
+
+    def __str__(self) -> str:
+        if not self.tests:
+            return "The graph implies no independence that could be tested."
+        if not self.violations:
+            return f"The data agree with the {self.tests:,} independence(s) tested (p = {self.p_value:.2g})."
+        lines = (
+            f"  {a} and {b} are dependent{given and ' given ' + given} (p = {p:.2g})"
+            for a, b, given, p in self.violations
+        )
+        return "\n".join(
+            ["The graph does NOT fit the data. It implies independences that fail; the worst are:", *lines]
+        )
+
+    __repr__ = __str__
+
+
+def check_model(graph: Graph, sample: Sample, fixed: np.ndarray) -> ModelCheck:
+    """Each variable against each earlier one, given its parents (Richardson's ordered local Markov property, 2003).
+
+    The sample's variables are the graph's nodes, with no blanks. Those that are `fixed`, the past, are not modelled.
+    """
+    from scipy.special import fdtrc
+
+    from tetradauto.evidence.blocks import blocks_of
+
+    rng = np.random.default_rng(0)
+    if not sample.moments_only:
+        sample = sample.take(rng.permutation(sample.rows)[: max(1000, _MOST_CELLS // sample.columns)])
+    curved = sample.rows >= 200 and not sample.moments_only
+    blocks = blocks_of(sample, curved)
+    whole = [block.encode(values) for block, values in zip(blocks, sample.values, strict=True)]
+    plain = [columns[: block.plain_width] for block, columns in zip(blocks, whole, strict=True)]
+    arrows, confounded = nearest_mag(graph.marks())
+    order = sorted(topological_order(arrows) or (), key=lambda node: not fixed[node])
+    most = max(1, _MOST_WORK // sample.values.size)
+    found = []
+    for place, node in enumerate(order):
+        given = _pillow(arrows, confounded, node, order[:place])
+        others = [other for other in order[:place] if other not in given]
+        if fixed[node] or not others or (basis := _basis(sample, whole, given)).shape[1] > sample.rows / 2:
+            continue
+        own, room = _directions(plain[node], basis), sample.rows - basis.shape[1]
+        for other in rng.permutation(others)[:most].tolist():
+            theirs = _directions(plain[other], basis)
+            if (rank := min(len(own), len(theirs))) and room > 2 * (wide := max(len(own), len(theirs))):
+                trace = min(np.square(own @ theirs.T).sum(), rank - 1e-12)  # Pillai's, with its F approximation.
+                p = fdtrc(rank * wide, rank * (room - wide), trace / (rank - trace) * (room - wide) / wide)
+                found.append((float(p), -trace, other, node, given))
+    found.sort()
+    worst = [
+        Violation(
+            graph.nodes[a],
+            graph.nodes[b],
+            ", ".join(graph.nodes[j] for j in given),
+            1 - (1 - p) ** len(found) if p > 1e-10 else p * len(found),
+        )
+        for p, _, a, b, given in found[:_SHOWN]
+    ]
+    return ModelCheck(
+        len(found), sample.rows, worst[0].p_value if worst else 1.0, tuple(v for v in worst if v.p_value < LEVEL)
+    )
+
+
+def _pillow(arrows: np.ndarray, confounded: np.ndarray, node: int, earlier: list[int]) -> list[int]:
+    """Its parents and, with hidden causes, the earlier variables that it is confounded with, and their parents."""
+    district, allowed = [node], set(earlier)
+    for member in district:
+        district += [j for j in np.flatnonzero(confounded[member]).tolist() if j in allowed and j not in district]
+    return sorted({*district, *np.flatnonzero(arrows[:, district].any(axis=1)).tolist()} - {node})
+
+
+def _basis(sample: Sample, whole: list[np.ndarray], given: list[int]) -> np.ndarray:
+    """Orthonormal columns for the conditioning set: curves for numbers, and each cell of the categories."""
+    terms = [np.ones((1, sample.rows)), *(whole[j] for j in given)]
+    if len(categories := [j for j in given if not sample.continuous[j]]) > 1:
+        cells = np.unique(sample.values[categories], axis=1, return_inverse=True)[1].ravel()
+        if cells.max() < min(300, sample.rows / 3):
+            terms.append(np.eye(cells.max() + 1)[:, cells])
+    return _directions(np.vstack(terms), np.zeros((sample.rows, 0))).T
+
+
+def _directions(columns: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """Orthonormal rows that span what the basis leaves of them."""
+    left = columns - columns @ basis @ basis.T
+    sizes, turns = np.linalg.eigh(left @ left.T)
+    keep = sizes > 1e-9 * left.shape[1]
+    return (turns[:, keep] / np.sqrt(sizes[keep])).T @ left

@@ -1,0 +1,65 @@
+"""report.html: one page that needs nothing else. Jinja escapes every name, and the script only ever sets text."""
+
+import itertools
+import math
+import re
+
+import jinja2
+from markupsafe import Markup
+
+from tetradauto.learners.registry import ALGORITHMS, brief
+from tetradauto.pictures import picture_of
+from tetradauto.report.drawing import render
+from tetradauto.report.terminal import MARKS
+from tetradauto.result import Result
+
+_MOST_DRAWN = 150
+_NEAR_MISS = 0.2
+
+_pages = jinja2.Environment(
+    loader=jinja2.PackageLoader("tetradauto.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
+)
+
+
+def page(result: Result) -> str:
+    joined = {frozenset(edge[:2]) for edge in result.edges}
+    others = [
+        pair for pair in result.probabilities if pair.presence >= _NEAR_MISS and frozenset(pair[:2]) not in joined
+    ]
+    return _pages.get_template("page.html").render(
+        result=result,
+        options=dict(result.options),
+        versions=dict(result.versions),
+        drawing=_drawing(result)
+        if len(result.graph.nodes) <= _MOST_DRAWN and len(result.edges) <= 4 * _MOST_DRAWN
+        else None,
+        marks={mark: meaning for mark, meaning in MARKS.items() if any(edge.edge == mark for edge in result.edges)},
+        near_misses=sorted(others, key=lambda pair: -pair.presence)[:30],
+        disagreements=[note for note in result.notes if note.startswith("The data disagree")],
+        trace=_trace(result),
+        records=ALGORITHMS,
+        brief=brief,
+    )
+
+
+def _drawing(result: Result) -> Markup:
+    svg = render(picture_of(result), "svg").decode()
+    return Markup(re.sub(r"<title>[^<]*</title>|<!--.*?-->", "", svg[svg.index("<svg") :]))
+
+
+def _trace(result: Result) -> list[dict[str, object]]:
+    """Each trial in a unit square: time across, and up, how far behind the best it is on a logarithmic scale."""
+    trials = [(trial, trial.loss) for trial in result.trials if trial.status == "ok" and trial.loss is not None][:2000]
+    if len(trials) < 2:
+        return []
+    losses = [loss for _, loss in trials]
+    lowest, end = min(losses), max(trial.finished for trial, _ in trials)
+    span = max(losses) - lowest or 1
+
+    def height(loss: float) -> float:
+        return math.log1p(999 * (loss - lowest) / span) / math.log(1000)
+
+    return [
+        {"x": trial.finished / end, "y": height(loss), "best": height(best), "trial": trial}
+        for (trial, loss), best in zip(trials, itertools.accumulate(losses, min), strict=True)
+    ]

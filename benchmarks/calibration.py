@@ -13,7 +13,7 @@ DRAWS, WELL_FILLED = 24, 50
 BINS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
-def ours(result: tetradauto.Result) -> np.ndarray:
+def arrow_chances(result: tetradauto.Result) -> np.ndarray:
     arrows, place = np.zeros((len(result.graph.nodes),) * 2), result.graph.nodes.index
     for a, b, presence, direction in result.probabilities:
         arrows[place(a), place(b)], arrows[place(b), place(a)] = presence * direction, presence * (1 - direction)
@@ -21,12 +21,9 @@ def ours(result: tetradauto.Result) -> np.ndarray:
 
 
 def bootstrapped_boss(frame: pd.DataFrame, kind: str) -> np.ndarray:
-    settings = {"penaltyDiscount": 1} if kind == "mixed" else {}
-    graphs = [
-        tetradauto.fit(frame.sample(frac=1, replace=True, random_state=i), "boss", set=settings).graph
-        for i in range(20)
-    ]
-    return np.mean([(each := graph.adjacency()) / np.maximum(1, 1 * each + each.T) for graph in graphs], axis=0)
+    # BDeu's default prior of 10 rows exhausts the heap on repeated rows.
+    settings = {"mixed": {"penaltyDiscount": 1}, "discrete": {"score": "disc-bic", "penaltyDiscount": 1}}.get(kind)
+    return arrow_chances(tetradauto.fit(frame, "boss", set=settings, bootstrap=20))
 
 
 def forecasts(arrows: np.ndarray, truth: np.ndarray) -> dict[str, np.ndarray]:
@@ -48,7 +45,9 @@ for kind in ("continuous", "discrete", "mixed"):
             data=kind, nodes=nodes, degree=degree, graph=graph, rows=600, weakest=0.1, categories=6, seed=seed
         )
         result, truth = tetradauto.discover(drawn.data, trials=2), drawn.graph.adjacency()
-        runs.append([forecasts(arrows, truth) for arrows in (ours(result), bootstrapped_boss(drawn.data, kind))])
+        runs.append(
+            [forecasts(arrows, truth) for arrows in (arrow_chances(result), bootstrapped_boss(drawn.data, kind))]
+        )
         one_way = (found := result.graph.adjacency()) & ~found.T
         arrows_drawn += (one_way & truth).sum(), (one_way & truth.T).sum()
     print(f"{kind}: {arrows_drawn[1] / arrows_drawn.sum():.1%} of arrows on true edges point backwards")

@@ -27,6 +27,8 @@ discover(
   subject = NULL,
   refine = TRUE,
   device = "cpu",
+  cluster = NULL,
+  resume = FALSE,
   overwrite = FALSE,
   progress = interactive()
 )
@@ -73,6 +75,10 @@ ones, and \code{"boss numStarts=1"} fixes a setting.}
 \item{refine}{Whether to search on from the best trials. Without it, the graph is the winner's own.}
 
 \item{device}{\code{"cuda"} runs the torch learners on a GPU.}
+
+\item{cluster}{The address of a Dask scheduler to run the fits on.}
+
+\item{resume}{Whether to go on with the run in \code{out}. Give the seed that it was started with.}
 
 \item{overwrite}{Whether to replace what \code{out} holds.}
 

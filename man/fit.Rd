@@ -23,6 +23,7 @@ fit(
   lags = 0,
   subject = NULL,
   device = "cpu",
+  cluster = NULL,
   overwrite = FALSE,
   progress = interactive()
 )
@@ -59,6 +60,8 @@ fit(
 \item{subject}{The column that separates several series.}
 
 \item{device}{\code{"cuda"} runs the torch learners on a GPU.}
+
+\item{cluster}{The address of a Dask scheduler to run the fits on.}
 
 \item{overwrite}{Whether to replace what \code{out} holds.}
 

@@ -25,6 +25,8 @@
 #' @param subject The column that separates several series.
 #' @param refine Whether to search on from the best trials. Without it, the graph is the winner's own.
 #' @param device `"cuda"` runs the torch learners on a GPU.
+#' @param cluster The address of a Dask scheduler to run the fits on.
+#' @param resume Whether to go on with the run in `out`. Give the seed that it was started with.
 #' @param overwrite Whether to replace what `out` holds.
 #' @param progress Whether to show a progress bar.
 #' @return A `tetradauto_result`: a plain list with the data frames `edges`, `trials` and `columns`, and the `nodes`,
@@ -36,8 +38,8 @@
 discover <- function(data, knowledge = NULL, out = NULL, budget = NULL, trials = NULL, seed = NULL, workers = NULL,
                      algorithms = NULL, loss = NULL, preset = NULL, categorical = NULL, continuous = NULL,
                      exclude = NULL, na = NULL, trial_limit = NULL, also = NULL, bootstrap = 0, latent = FALSE,
-                     lags = 0, subject = NULL, refine = TRUE, device = "cpu", overwrite = FALSE,
-                     progress = interactive()) {
+                     lags = 0, subject = NULL, refine = TRUE, device = "cpu", cluster = NULL, resume = FALSE,
+                     overwrite = FALSE, progress = interactive()) {
   search_with("discover", mget(names(formals(discover))))
 }
 
@@ -56,7 +58,7 @@ discover <- function(data, knowledge = NULL, out = NULL, budget = NULL, trials =
 #' @export
 fit <- function(data, algorithm, ..., set = list(), knowledge = NULL, out = NULL, seed = NULL, categorical = NULL,
                 continuous = NULL, exclude = NULL, na = NULL, trial_limit = NULL, bootstrap = 0, ensemble = "highest",
-                workers = NULL, lags = 0, subject = NULL, device = "cpu", overwrite = FALSE,
+                workers = NULL, lags = 0, subject = NULL, device = "cpu", cluster = NULL, overwrite = FALSE,
                 progress = interactive()) {
   set <- c(as.list(set), list(...))
   if (sum(nzchar(names(set))) < length(set)) fail("Name each setting, as in penaltyDiscount = 2.")

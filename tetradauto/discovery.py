@@ -2,10 +2,12 @@
 
 import contextlib
 import time
+from typing import Any
 
 from tetradauto import options
 from tetradauto.data.reading import DataSource
 from tetradauto.data.table import BlankCodes, Names, load_table
+from tetradauto.errors import InputError
 from tetradauto.files import FilePath
 from tetradauto.knowledge.reading import KnowledgeSource
 from tetradauto.plan import Plan
@@ -14,7 +16,7 @@ from tetradauto.result import Result
 from tetradauto.run_folder import claim
 from tetradauto.stages import Stages
 from tetradauto.study import Study
-from tetradauto.tuning.workers import Pool
+from tetradauto.tuning.workers import open_pool
 
 
 def discover(
@@ -41,6 +43,8 @@ def discover(
     subject: str | None = None,
     refine: bool = True,
     device: str = "cpu",
+    cluster: Any = None,
+    resume: bool = False,
     overwrite: bool = False,
     progress: bool | Progress = False,
 ) -> Result:
@@ -65,22 +69,26 @@ def discover(
     lags: how many rows back a time series looks. `subject` names the column that separates several series.
     refine: whether to search on from the best trials. Without it, the graph is the winner's own.
     device: "cuda" runs the torch learners on a GPU.
+    cluster: a Dask `Client`, or a scheduler's address, to run the trials on.
+    resume: whether to go on with the run in `out`. `budget` is then further time, and `trials` the total.
     progress: whether to show progress on standard error.
     """
     started = progress.started if isinstance(progress, Progress) else time.time()
     plan = Plan.checked(
         budget, trials, trial_limit, seed, workers, algorithms, also, loss, preset, device, refine, latent, bootstrap
     )
+    if resume and (out is None or overwrite):
+        raise InputError("The option resume needs the run's folder in the option out, and cannot go with overwrite.")
     with contextlib.ExitStack() as stack:
-        folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
-        pool = stack.enter_context(Pool(plan.workers))
+        folder = stack.enter_context(claim(out, overwrite=overwrite, resume=resume)) if out is not None else None
+        pool = stack.enter_context(open_pool(plan.workers, cluster))
         pool.warm_up(*plan.warm_ups)
         table = load_table(
             data, categorical=categorical, continuous=continuous, exclude=exclude, na=na, lags=lags, subject=subject
         )
         study = Study(table, knowledge, plan.seed, started, neutral=True, scaled=not plan.preset, device=plan.device)
         display = stack.enter_context(progress_display(progress, plan.budget, plan.trials))
-        result = Stages(plan, study, pool, display).run()
+        result = Stages(plan, study, pool, display).run(folder.path if folder else None, resume)
         if folder:
-            folder.write(result)
+            folder.write(result, journalled=True)
     return result

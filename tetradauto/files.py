@@ -8,17 +8,31 @@ from pathlib import Path
 import charset_normalizer
 
 from tetradauto.errors import InputError, TetradautoError
+from tetradauto.resources import memory
 
 FilePath = str | os.PathLike[str]
+
+
+def refuse_size(what: object, size: int) -> None:
+    """Reading a table, and the workers' copies of it, take several times its size."""
+    if size > (limit := memory() // 8):
+        raise InputError(
+            f"{what} is past the limit of {limit / 1e9:.2g} GB, an eighth of the memory. Use fewer rows or columns."
+        )
 
 
 def read_text(path: FilePath) -> str:
     path = Path(path)
     try:
-        raw = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
+        refuse_size(path, path.stat().st_size)
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            raw = bytearray()
+            while chunk := file.read(1 << 24):
+                raw += chunk
+                refuse_size(path, len(raw))
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}. Check the file.") from None
-    text = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+    text = charset_normalizer.from_bytes(bytes(raw), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
     if text is None:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
     return str(text)
@@ -37,6 +51,8 @@ def write_bytes(path: FilePath, raw: bytes) -> None:
         draft.replace(path)
     except OSError as error:
         draft.unlink(missing_ok=True)
-        raise TetradautoError(
-            f"Cannot write {path}: {error.strerror}. Free some space or choose another place."
-        ) from None
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> TetradautoError:
+    return TetradautoError(f"Cannot write {path}: {error.strerror}. Free some space or choose another place.")

@@ -22,7 +22,7 @@ from tetradauto.run_folder import claim
 from tetradauto.study import Study, check_device, compile_in, value_of
 from tetradauto.tuning.losses import fit_job
 from tetradauto.tuning.trials import Trial
-from tetradauto.tuning.workers import Pool
+from tetradauto.tuning.workers import open_pool
 
 
 def fit(
@@ -44,6 +44,7 @@ def fit(
     lags: int = 0,
     subject: str | None = None,
     device: str = "cpu",
+    cluster: Any = None,
     overwrite: bool = False,
     progress: bool | Progress = False,
     **settings: Any,
@@ -67,7 +68,7 @@ def fit(
     record = algorithm_named(algorithm)
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
-        pool = stack.enter_context(Pool(workers if bootstrap else 1))
+        pool = stack.enter_context(open_pool(workers if bootstrap else 1, cluster))
         table = load_table(
             data, categorical=categorical, continuous=continuous, exclude=exclude, na=na, lags=lags, subject=subject
         )

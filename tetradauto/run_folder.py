@@ -16,20 +16,21 @@ from tetradauto.graph.formats.edge_list import to_csv
 from tetradauto.graph.formats.tetrad_text import to_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 from tetradauto.inference.model_check import ModelCheck, Violation
-from tetradauto.learners.records import Configuration
+from tetradauto.journal import JOURNAL, plain_trial, trial_from_plain
 from tetradauto.names import tetrad_aliases
 from tetradauto.result import EdgeFrequency, EdgeReport, PairProbability, Result
-from tetradauto.tuning.trials import Trial
 
 FORMAT = 1
-FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv", "bootstrap.csv", "report.html")
+FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv", "bootstrap.csv", "report.html", JOURNAL)
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def write(self, result: Result) -> None:
+    def write(self, result: Result, *, journalled: bool = False) -> None:
+        if not journalled:
+            (self.path / JOURNAL).unlink(missing_ok=True)
         tables = {"edges.csv": result.edge_table(), "trials.csv": result.trial_table()}
         if result.frequencies:
             tables["bootstrap.csv"] = result.bootstrap_table()
@@ -47,7 +48,7 @@ class RunFolder:
 
 
 @contextlib.contextmanager
-def claim(folder: FilePath, *, overwrite: bool) -> Iterator[RunFolder]:
+def claim(folder: FilePath, *, overwrite: bool, resume: bool = False) -> Iterator[RunFolder]:
     """Holds the folder for one run. An earlier run stays whole until the new one is written."""
     path = Path(folder)
     lock = filelock.FileLock(path / ".lock", timeout=0)
@@ -60,10 +61,11 @@ def claim(folder: FilePath, *, overwrite: bool) -> Iterator[RunFolder]:
     except OSError as error:
         raise InputError(f"Cannot write to the folder {path}: {error.strerror}. Choose another.") from None
     try:
-        if not overwrite and (taken := [name for name in FILES if (path / name).exists()]):
+        taken = [name for name in FILES if (path / name).exists()]
+        if taken and not overwrite and not (resume and JOURNAL in taken):
             raise InputError(
                 f"{path} already holds {taken[0]}. Choose another folder, or replace that run "
-                "with --overwrite (overwrite=True in Python)."
+                "with --overwrite (overwrite=True in Python)." + " Or go on with it, by --resume." * (JOURNAL in taken)
             )
         yield RunFolder(path)
     finally:
@@ -72,17 +74,6 @@ def claim(folder: FilePath, *, overwrite: bool) -> Iterator[RunFolder]:
         lock.release()
         if made and not any(path.iterdir()):
             path.rmdir()
-
-
-def plain_trial(trial: Trial) -> dict[str, Any]:
-    plain = asdict(trial)
-    del plain["configuration"]
-    return plain | {"algorithm": trial.algorithm, "settings": trial.configuration.settings}
-
-
-def trial_from_plain(plain: dict[str, Any]) -> Trial:
-    rest = {name: value for name, value in plain.items() if name not in ("algorithm", "settings")}
-    return Trial(configuration=Configuration(plain["algorithm"], tuple(plain["settings"].items())), **rest)
 
 
 def to_plain(result: Result) -> dict[str, Any]:

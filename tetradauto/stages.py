@@ -2,17 +2,22 @@
 
 import math
 import time
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
 
 from tetradauto.errors import InputError
 from tetradauto.inference.estimate import Estimate
+from tetradauto.journal import Journal
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
 from tetradauto.plan import DEFAULT_BUDGET, Plan
 from tetradauto.report.progress import Progress
 from tetradauto.result import Result
-from tetradauto.study import Study, check_device, compile_in
+from tetradauto.study import Study, check_device, compile_in, value_of
+from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import COMPILE
 from tetradauto.tuning.search import INTERRUPTED, Limits, Search
+from tetradauto.tuning.trials import Trial
 from tetradauto.tuning.workers import Job, Pool
 
 _SURVEY_SHARE, _REFINING_SHARE = 0.3, 0.25
@@ -41,12 +46,20 @@ class Stages:
     def left(self) -> float:
         return self.deadline - time.time()
 
-    def run(self) -> Result:
+    def run(self, folder: Path | None, resume: bool) -> Result:
         plan, study = self.plan, self.study
         study.notes += self.space.notes
         self.pool.load(study.problem)
         check_device(self.pool, plan.device)
-        search, reason = self._search()
+        subject: dict[str, object] = {
+            "data": study.table.digest,
+            "knowledge": study.constraints.digest,
+            "seed": plan.seed,
+        }
+        subject |= {"loss": self.judge.name, "preset": plan.preset, "option latent": plan.latent}
+        journal = Journal(folder, subject) if folder else None
+        earlier = journal.read(study.problem.nodes) if journal and resume else []
+        search, reason = self._search(journal, earlier)
         if reason == INTERRUPTED:
             self.deadline = time.time() + 1
         graph, winner = self.judge.choose(study.problem.sample, self.deadline + _GRACE / 2)
@@ -67,7 +80,9 @@ class Stages:
         }
         return study.result(estimate, winner, search.trials, reason, used, refined)
 
-    def _search(self) -> tuple[Search, str]:
+    def _search(
+        self, journal: Journal | None, earlier: Sequence[tuple[Trial, Evaluation | None]]
+    ) -> tuple[Search, str]:
         plan, study, surveying = self.plan, self.study, None
         if self.by_evidence or study.blanks:
             if compile_in(self.pool, self.display):
@@ -76,15 +91,35 @@ class Stages:
             surveying = self.pool.submit(study.survey_job(_SURVEY_SHARE * self.left, self.deadline + _GRACE / 2))
         from tetradauto.tuning.proposer import Proposer  # SMAC is slow to load, and does so while the workers are busy.
 
-        proposer = Proposer(self.space, plan.seed, plan.method.random)
+        proposer = Proposer(self.space, (plan.seed + len(earlier)) % 2**31, plan.method.random)
         if surveying:
             study.adopt_survey(surveying.result())
         self.display.stage("Trying algorithms")
         seconds = max((1 - _REFINING_SHARE * self.by_evidence) * self.left, min(1.0, self.left + _GRACE / 2))
         patience = None if plan.trials or plan.preset else plan.budget
         limits = Limits(study.started, time.time() + seconds, self.trial_limit, plan.trials, patience)
-        search = Search(self.pool, self.judge, limits, lambda trial, graph: self.display.trial(trial))
+
+        def record(trial: Trial, evaluation: Evaluation | None) -> None:
+            if journal:
+                journal.append(trial, evaluation and self.judge.worth_keeping(evaluation))
+            self.display.trial(trial)
+
+        search = Search(self.pool, self.judge, limits, record)
+        for trial, evaluation in self._rescored(earlier) if self.by_evidence and earlier else earlier:
+            search.adopt(trial, evaluation and self.judge.restored(evaluation))
+            self.display.trial(trial)
         return search, search.run(self.space, self.own, proposer)
+
+    def _rescored(self, earlier: Sequence[tuple[Trial, Evaluation | None]]) -> list[tuple[Trial, Evaluation | None]]:
+        """The survey may have got further or less far this time, which shifts the score."""
+        graphs = list({evaluation.graph for _, evaluation in earlier if evaluation and evaluation.graph})
+        outcome = self.pool.submit(
+            Job("tetradauto.tuning.evidence_loss:losses", (graphs,), warm_ups=(COMPILE,))
+        ).result()
+        losses = dict(zip(graphs, value_of(outcome, "Scoring the earlier trials"), strict=True))
+        return [
+            (replace(trial, loss=losses[each.graph]) if each and each.graph else trial, each) for trial, each in earlier
+        ]
 
     def _weighed(self) -> Estimate | None:
         self.display.stage("Weighing each edge")

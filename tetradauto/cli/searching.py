@@ -11,7 +11,10 @@ from typer import Argument, Context, Option
 import tetradauto
 
 Data = Annotated[
-    Path, Argument(help="The table: delimited text (also gzipped), a covariance file, or R data.", show_default=False)
+    Path,
+    Argument(
+        help="The table: text, Excel, Parquet, Stata, SPSS, SAS or R data, or a covariance file.", show_default=False
+    ),
 ]
 Knowledge = Annotated[
     list[Path] | None, Option(help="A Tetrad knowledge file, or a CSV of from,to,probability. May repeat.")
@@ -29,6 +32,7 @@ Bootstrap = Annotated[int, Option(metavar="N", help="Refit on N resamples, and c
 Lags = Annotated[int, Option(metavar="K", help="The rows are a time series; look this many back.")]
 Subject = Annotated[str | None, Option(metavar="COLUMN", help="The column that separates several series.")]
 Device = Annotated[str, Option(help="cuda runs the torch learners on a GPU.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run the fits on.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier run in the folder.")]
 
 
@@ -65,6 +69,8 @@ def discover(
     subject: Subject = None,
     refine: Annotated[bool, Option(help="Search on from the best trials, or give the winner's own graph.")] = True,
     device: Device = "cpu",
+    cluster: Cluster = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with the run in --out, finished or not.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Choose an algorithm and its settings, and find the causal graph."""
@@ -91,6 +97,7 @@ def fit(
     lags: Lags = 0,
     subject: Subject = None,
     device: Device = "cpu",
+    cluster: Cluster = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Run one algorithm with given settings."""
@@ -114,7 +121,8 @@ def _run(function: str, arguments: dict[str, Any]) -> None:
     from tetradauto.report.progress import TerminalProgress
 
     given = {name: value for name, value in arguments.items() if value is not None}
-    given.setdefault("out", _new_folder(given["data"]))
+    if not given.get("resume"):
+        given.setdefault("out", _new_folder(given["data"]))
     print(getattr(tetradauto, function)(**given, progress=TerminalProgress(started)))
     print(f"\nSaved in {given['out']}", file=sys.stderr)
 

@@ -12,11 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from tetradauto.data.binary_files import READERS, read_binary
 from tetradauto.data.covariance import is_covariance, read_covariance
 from tetradauto.data.delimited import SEPARATORS, Layout, find_layout, split_rows
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, read_text
-from tetradauto.rlang.frames import read_r_file
 
 DataSource: TypeAlias = pd.DataFrame | FilePath
 
@@ -26,8 +26,9 @@ _FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?")
 
 
 def read_frame(source: DataSource) -> pd.DataFrame:
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in (".rds", ".rdata", ".rda"):
-        source = read_r_file(source)
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in READERS:
+        found = read_binary(Path(source))
+        source = read_delimited(found, str(source), "\t") if isinstance(found, str) else found
     if isinstance(source, str | os.PathLike):
         text = read_text(source)
         frame = (read_covariance if is_covariance(text) else read_delimited)(text, str(source))

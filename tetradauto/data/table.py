@@ -17,6 +17,7 @@ from tetradauto.data.reading import DataSource, read_frame
 from tetradauto.data.sample import ColumnType, Sample
 from tetradauto.data.screening import screen
 from tetradauto.errors import InputError
+from tetradauto.files import refuse_size
 from tetradauto.names import find
 from tetradauto.options import whole
 
@@ -64,6 +65,7 @@ def load_table(
 ) -> Table:
     frame = read_frame(source)
     names = list(frame.columns)
+    refuse_size(f"A table of {len(frame):,} rows and {len(names):,} columns", 8 * frame.size)
     if len(frame) < MIN_ROWS:
         raise InputError(f"The table has {len(frame)} row(s) of data. A search needs at least {MIN_ROWS}.")
     lags, moments_only = whole(lags, "lags", 0, 1000), MOMENTS_ONLY in frame.attrs

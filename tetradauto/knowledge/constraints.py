@@ -2,6 +2,7 @@
 
 import fnmatch
 import graphlib
+import hashlib
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -49,6 +50,12 @@ class Constraints:
                 closed.append(tier)
                 forbidden[within] = False
         return closed, forbidden
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(
+            b"".join(part.tobytes() for part in (self.forbidden, self.required, self.probable))
+        ).hexdigest()
 
     @property
     def restricts(self) -> bool:

@@ -20,13 +20,17 @@ Families = dict[int, frozenset[int]]
 
 
 def evaluate(problem: Problem, request: Request, deadline: float) -> Evaluation:
-    evidence = evidence_of(problem, deadline)
     graph, notes = checked_fit(problem, request, deadline)
+    return Evaluation(graph, losses(problem, [graph], deadline)[0], notes)
+
+
+def losses(problem: Problem, graphs: list[Graph], deadline: float) -> list[float]:
+    evidence = evidence_of(problem, deadline)
 
     def loss(graph: Graph) -> float:
         return -float(evidence.by_variable(best_extension(evidence, graph.adjacency())).sum())
 
-    return Evaluation(graph, problem.memo("losses", lambda: functools.lru_cache(64)(loss))(graph), notes)
+    return list(map(problem.memo("losses", lambda: functools.lru_cache(64)(loss)), graphs))
 
 
 def best_extension(evidence: Evidence, pdag: np.ndarray) -> np.ndarray:

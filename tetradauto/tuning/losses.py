@@ -50,6 +50,14 @@ class Loss:
                 if len(self._leaders) < _GRAPHS_KEPT:
                     self._leaders.setdefault(graph, its_trial)
 
+    def worth_keeping(self, evaluation: Evaluation) -> Evaluation:
+        """For the journal."""
+        return evaluation
+
+    def restored(self, evaluation: Evaluation) -> Evaluation:
+        """From the journal, where the detail is a plain list."""
+        return evaluation
+
     def choose(self, sample: Sample, deadline: float) -> tuple[Graph, Trial]:
         return self.leaders()[0]
 

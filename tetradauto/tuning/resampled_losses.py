@@ -5,6 +5,8 @@ import statistics
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from tetradauto.data.sample import Sample
 from tetradauto.graph.model import Graph
 from tetradauto.learners.records import Configuration
@@ -19,6 +21,7 @@ _ENOUGH_TO_JUDGE = 5
 
 class ResampledLoss(Loss):
     fits: int
+    detail: Any
     margin: float
     """How far behind the median, at the low fidelity, a configuration must be to be dropped."""
     warm_ups: tuple[str, ...] = ()
@@ -45,6 +48,13 @@ class ResampledLoss(Loss):
             if self.corrected:
                 self._candidates.append((evaluation.graph, trial, evaluation.detail))
 
+    def worth_keeping(self, evaluation: Evaluation) -> Evaluation:
+        return evaluation if self.corrected else evaluation._replace(detail=evaluation.detail[:1])
+
+    def restored(self, evaluation: Evaluation) -> Evaluation:
+        parts = (np.array(part, np.float32) if isinstance(part, list) else part for part in evaluation.detail)
+        return evaluation._replace(detail=self.detail(*parts))
+
     def cost(self, trial: Trial) -> float:
         if trial.loss is not None:
             return trial.loss
@@ -66,6 +76,7 @@ class ResampledLoss(Loss):
 
 class StarsLoss(ResampledLoss):
     name = "stars"
+    detail = stars.Stability
     fits = stars.SUBSAMPLES + 1
     margin = 0.02
 
@@ -76,6 +87,7 @@ class StarsLoss(ResampledLoss):
 
 class OctLoss(ResampledLoss):
     name = "oct"
+    detail = information.Predictions
     fits = 11
     margin = 0.02
     tolerance = 1e-4

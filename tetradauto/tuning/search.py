@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tetradauto.errors import SearchError, listing
-from tetradauto.graph.model import Graph
 from tetradauto.learners.records import Configuration
+from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import Loss
 from tetradauto.tuning.space import Space
 from tetradauto.tuning.trials import Origin, Trial
@@ -36,7 +36,9 @@ class Limits:
 
 
 class Search:
-    def __init__(self, pool: Pool, loss: Loss, limits: Limits, on_trial: Callable[[Trial, Graph | None], None]) -> None:
+    def __init__(
+        self, pool: Pool, loss: Loss, limits: Limits, on_trial: Callable[[Trial, Evaluation | None], None]
+    ) -> None:
         self.pool, self.loss, self.limits, self.on_trial = pool, loss, limits, on_trial
         self.trials: list[Trial] = []
         self._pending: dict[futures.Future[Outcome], tuple[Configuration, Origin]] = {}
@@ -118,13 +120,16 @@ class Search:
             len(graph.edges) if graph else None,
             "; ".join(value.notes) if value else reason,
         )
-        self.trials.append(trial)
-        if value:
-            self.loss.observe(trial, value)
-        if trial.status == "ok" and loss is not None and loss < self._lowest - self.loss.tolerance:
-            self._lowest, self._improved = loss, (time.time(), len(self.trials))
-        self.on_trial(trial, graph)
+        self.adopt(trial, value)
+        self.on_trial(trial, value)
         return trial
+
+    def adopt(self, trial: Trial, evaluation: Evaluation | None) -> None:
+        self.trials.append(trial)
+        if evaluation:
+            self.loss.observe(trial, evaluation)
+        if trial.loss is not None and trial.loss < self._lowest - self.loss.tolerance:
+            self._lowest, self._improved = trial.loss, (time.time(), len(self.trials))
 
     def _cost(self, trial: Trial) -> float:
         """What SMAC minimises. Under a time budget, a slow trial counts as a little worse."""

@@ -146,13 +146,21 @@ def end_idle_workers() -> None:
         _idle.pop().kill()
 
 
+def open_pool(workers: int, cluster: Any = None) -> "Pool":
+    if cluster is None:
+        return Pool(workers)
+    from tetradauto.tuning.cluster import ClusterPool
+
+    return ClusterPool(cluster)
+
+
 class Pool:
     """Runs jobs on one problem, a few at a time."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, local: bool = True) -> None:
         self.size = size
         self._threads = futures.ThreadPoolExecutor(size)
-        self._free = [take_worker(size) for _ in range(size)][::-1]
+        self._free = [take_worker(size) for _ in range(size * local)][::-1]
         self._stop = threading.Event()
         self._running: set[futures.Future[Outcome]] = set()
         self._shipment: Shipment
@@ -168,7 +176,8 @@ class Pool:
 
     def submit(self, job: Job) -> futures.Future[Outcome]:
         future = self._threads.submit(self._run, job, self._stop)
-        self._running = {other for other in self._running if not other.done()} | {future}
+        self._running.add(future)
+        future.add_done_callback(self._running.discard)
         return future
 
     def _run(self, job: Job, stop: threading.Event) -> Outcome:
@@ -180,7 +189,7 @@ class Pool:
     def stop(self) -> None:
         """Ends every job that is running or waiting. The pool can be used again."""
         self._stop.set()
-        futures.wait(self._running)
+        futures.wait(self._running.copy())
         self._stop = threading.Event()
 
     def __enter__(self) -> Self:

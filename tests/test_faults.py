@@ -12,7 +12,7 @@ import distributed
 import psutil
 import pytest
 
-from support import chain, collider, command, saved, skeleton
+from support import chain, collider, command, interruptible, saved, skeleton
 from tetradauto import InputError, Knowledge, TetradautoError, discover, fit, load_run
 from tetradauto.run_folder import claim
 
@@ -51,7 +51,7 @@ def test_a_signal_loses_no_trial_and_leaves_no_process(tmp_path, how):
         "--trials",
         "99999",
     ]
-    with psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=interruptible) as process:
         until(lambda: len(journalled(out)) > 5)
         children = process.children(recursive=True)
         process.send_signal(how)

@@ -9,7 +9,7 @@ import sys
 import pandas as pd
 import pytest
 
-from support import chain, command, committed_copy, saved
+from support import chain, command, committed_copy, interruptible, saved
 from tetradauto import discover, simulate
 
 
@@ -28,7 +28,7 @@ def environment(home, **changes):
 
 
 def run(home, *line, **changes):
-    done = subprocess.run(line, cwd=home, env=environment(home, **changes), capture_output=True, text=True, timeout=600)
+    done = subprocess.run(line, cwd=home, env=environment(home, **changes), capture_output=True, text=True, timeout=400)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -79,10 +79,14 @@ def test_r_python_and_the_command_line_agree(home):
 
 
 def test_ctrl_c_returns_to_r_with_the_best_so_far(home):
-    code = 'found <- tetradauto::discover(swiss, algorithms = "boss", trials = 1e6, progress = TRUE);'
+    code = 'found <- tetradauto::discover(swiss, algorithms = "boss", trials = 1e6, budget = 100, progress = TRUE);'
     code += 'cat("back with", nrow(found$trials))'
     with subprocess.Popen(
-        ["Rscript", "-e", code], env=environment(home), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        ["Rscript", "-e", code],
+        env=environment(home),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=interruptible,
     ) as process:
         shown = b""
         while b"trial(s)" not in shown and process.poll() is None:

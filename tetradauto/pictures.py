@@ -2,14 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from tetradauto import options
 from tetradauto.comparison import Comparison
 from tetradauto.exchange import GraphSource, read_graph
 from tetradauto.files import FilePath, write_bytes
 from tetradauto.names import find
-from tetradauto.report.drawing import ACCENT, INK, Stroke, arrange, render
+from tetradauto.report.drawing import ACCENT, INK, Picture, Stroke, arrange, render
 from tetradauto.result import Result
 from tetradauto.run_folder import load_run
 
@@ -41,7 +40,7 @@ def strokes_of(result: Result) -> list[Stroke]:
     ]
 
 
-def picture_of(source: GraphSource | Comparison, focus: str | None = None) -> Any:
+def picture_of(source: GraphSource | Comparison, focus: str | None = None) -> Picture:
     if isinstance(source, str | os.PathLike) and Path(source).is_dir():
         source = load_run(source)
     caption, tiers = "", ()

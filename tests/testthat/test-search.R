@@ -9,7 +9,7 @@ test_that("a result is plain data with the usual methods", {
   expect_identical(readRDS(file), found)
   save_run(readRDS(file), folder <- withr::local_tempdir())
   expect_identical(load_run(folder), found)
-  withr::local_pdf(NULL)
+  withr::local_png(withr::local_tempfile())
   expect_silent(plot(found, focus = "d"))
   expect_silent(plot(compare_graphs(found, data.frame(from = "c", to = "a"))))
 })

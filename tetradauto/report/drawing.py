@@ -1,12 +1,14 @@
 """Pictures of a graph, laid out by the Graphviz that pygraphviz carries."""
 
 import html
+import os
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tetradauto.graph.formats.dot import edge_ends, quoted
 from tetradauto.graph.model import Edge
+from tetradauto.processes import child_process
 
 INK, ACCENT = "#334155", "#b45309"
 _STYLE = f"""
@@ -27,6 +29,11 @@ class Stroke(NamedTuple):
     shapes_layout: bool = True
 
 
+class Picture(NamedTuple):
+    dot: str
+    program: str
+
+
 def _label(name: str) -> str:
     lines = textwrap.wrap("".join(filter(str.isprintable, name)), 18, max_lines=4, break_long_words=False) or [""]
     return '"' + "\\n".join(quoted(html.escape(line, quote=False))[1:-1] for line in lines) + '"'
@@ -38,10 +45,8 @@ def arrange(
     tiers: Sequence[Sequence[str]] = (),
     focus: str = "",
     caption: str = "",
-) -> Any:
-    """A laid-out Graphviz graph. Nodes are n0, n1 and so on and edges e0, e1, so names are only ever labels."""
-    import pygraphviz
-
+) -> Picture:
+    """Nodes are n0, n1 and so on and edges e0, e1, so names are only ever labels."""
     ids = {node: f"n{j}" for j, node in enumerate(nodes)}
     layered = len(strokes) <= _LAYERED_EDGES
     lines = [_STYLE, f"graph [label={quoted(caption)}, splines={str(layered).lower()}]"]
@@ -52,9 +57,7 @@ def arrange(
         look = f'penwidth={0.3 + 1.7 * weight**2:.2f}, color="{shade}", style={style}, constraint={int(shapes_layout)}'
         lines.append(f"{ids[edge.source]} -> {ids[edge.target]} [id=e{number}, {edge_ends(edge)}, {look}]")
     lines += _tier_ranks(ids, tiers) if layered else []
-    picture = pygraphviz.AGraph(string="digraph {\n" + ";\n".join(lines) + "}")
-    picture.layout("dot" if layered else "neato")
-    return picture
+    return Picture("digraph {\n" + ";\n".join(lines) + "}", "dot" if layered else "neato")
 
 
 def _tier_ranks(ids: Mapping[str, str], tiers: Sequence[Sequence[str]]) -> list[str]:
@@ -68,13 +71,36 @@ def _tier_ranks(ids: Mapping[str, str], tiers: Sequence[Sequence[str]]) -> list[
     return lines
 
 
-def render(picture: Any, format: str) -> bytes:
+def render(picture: Picture, format: str) -> bytes:
+    return _in_graphviz(picture, _render, format)
+
+
+def geometry(picture: Picture) -> dict[str, Any]:
+    """Positions in points, for a front end that draws by itself. An edge's path is a run of cubic Bézier curves."""
+    return _in_graphviz(picture, _geometry)
+
+
+def _in_graphviz(*arguments: Any) -> Any:
+    # Graphviz carries a Pango of its own, which deadlocks with that of R's graphics devices.
+    if "R_SESSION_INITIALIZED" not in os.environ:
+        return _laid_out(*arguments)
+    with child_process({}) as process:
+        return process.submit(_laid_out, *arguments).result()
+
+
+def _laid_out(picture: Picture, read: Callable[..., Any], *arguments: Any) -> Any:
+    import pygraphviz
+
+    graph = pygraphviz.AGraph(string=picture.dot)
+    graph.layout(picture.program)
+    return read(graph, *arguments)
+
+
+def _render(picture: Any, format: str) -> bytes:
     return picture.draw(format=format, args="-Gdpi=130" if format == "png" else "")
 
 
-def geometry(picture: Any) -> dict[str, Any]:
-    """Positions in points, for a front end that draws by itself. An edge's path is a run of cubic Bézier curves."""
-
+def _geometry(picture: Any) -> dict[str, Any]:
     def point(text: str) -> list[float]:
         return [float(part) for part in text.split(",")[-2:]]
 

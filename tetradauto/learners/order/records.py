@@ -9,7 +9,7 @@ ORDER = Algorithm(
     "tetradauto.learners.order.adapter",
     kinds=ANY_DATA,
     output="cpdag",
-    citation="After BOSS, and FLOP by Wienöbst, Henckel and Weichwald (2025)",
+    citation="tetradauto, building on BOSS and FLOP",
     parameters=(
         Parameter(
             "score",

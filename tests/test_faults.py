@@ -50,6 +50,8 @@ def test_a_signal_loses_no_trial_and_leaves_no_process(tmp_path, how):
         "boss",
         "--trials",
         "99999",
+        "--budget",
+        "120s",
     ]
     with psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=interruptible) as process:
         until(lambda: len(journalled(out)) > 5)

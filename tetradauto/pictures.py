@@ -56,7 +56,10 @@ def picture_of(source: GraphSource | Comparison, focus: str | None = None) -> Pi
         nodes = tuple(dict.fromkeys(node for stroke in strokes for node in stroke.edge[:2]))
         caption = "Grey: agreed. Red: reversed. Violet: other marks. Dashed: missing. Blue: new."
     elif isinstance(source, Result):
-        nodes, strokes = source.graph.nodes, strokes_of(source)
+        # A column that was set aside would look like one that is independent of the rest.
+        joined = {node for edge in source.edges for node in edge[:2]}
+        nodes = tuple(column.name for column in source.columns if not column.set_aside or column.name in joined)
+        strokes = strokes_of(source)
         keys = {
             "Heavier edges are surer.": bool(source.probabilities),
             "Dashed edges are assumed.": any(e.assumed for e in source.edges),

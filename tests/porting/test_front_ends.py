@@ -44,7 +44,7 @@ def test_types_by_threshold_and_by_metadata(tmp_path):
     write_tetrad(mixed_collider(), tmp_path / "t")
     line = f"--dataset {tmp_path}/t.data.txt --data-type mixed --delimiter tab --algorithm"
     for rest in (
-        "boss --score dg-bic-score --numCategories 3",
+        "boss --score dg-bic-score --numCategories 3 --default",
         f"auto --trials 2 --metadata {tmp_path}/t.metadata.json",
     ):
         result = causal_cmd(tmp_path, f"{line} {rest}")

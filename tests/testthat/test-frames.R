@@ -1,15 +1,3 @@
-received <- function(frame) {
-  withr::local_options(tetradauto.frame = frame)
-  expect_true(tetradauto_ready())
-  python(paste(
-    "from tetradauto.rlang.frames import from_r, r_call",
-    "frame = from_r(r_call('function() getOption(\"tetradauto.frame\")'))",
-    "answer = {n: str(c.astype(object).where(c.notna(), None).tolist()) + ' ' + str(c.dtype)[:3]",
-    "          + (' ordered' if c.dtype == 'category' and c.cat.ordered else '') for n, c in frame.items()}",
-    sep = "\n"
-  ))
-}
-
 test_that("Python receives each NA as a blank, and nothing else as one", {
   frame <- tibble::tibble(
     double = c(1.5, NA, NaN), integer = c(1L, NA, 3L), logical = c(TRUE, NA, FALSE), text = c("NA", NA, "\u00e2ge"),

@@ -135,4 +135,4 @@ class Training:
                 if settled >= _SETTLED_INTERVALS:
                     break
             yield
-        self.offer(leader, turns=4 * size)
+        self.offer(leader, turns=200)

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from tetradauto.evidence.model import Evidence
-from tetradauto.graph.equivalence import cpdag, rows_as_sets
+from tetradauto.graph.equivalence import cpdag, from_parents, rows_as_sets
 from tetradauto.graph.model import Graph
-from tetradauto.inference.consensus import consensus
+from tetradauto.inference.consensus import Parents, consensus
 from tetradauto.inference.estimate import Estimate
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.order.sampling import posterior_draws
@@ -21,7 +21,7 @@ from tetradauto.tuning.evidence_loss import best_extension
 
 _CHAINS, _DRAWS, _BURN_IN = 4, 300, 10
 _KEPT = 100
-_LENIENCY = 0.6
+_LENIENCY, _PLAUSIBLE = 0.6, 0.05
 _DISAGREEMENT = 2.0
 """The log Bayes factor at which the data are said to disagree with the knowledge."""
 
@@ -41,13 +41,11 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
             walkers[-1].improve(round(2 * size * effort))
     best = max((walker.dag() for walker in walkers), key=lambda dag: evidence.by_variable(dag).sum())
     disputed = _disputed(landscape, best, rng, share(0.15)) if constraints.restricts else ()
-    landscapes = [landscape] * _CHAINS
-    if problem.sample.kind == "mixed":
-        # Between a number and a category, the checked likelihood leans one way and the Gaussian one the other.
-        lenient = Evidence(evidence.sample, replace(evidence.weights, leniency=_LENIENCY), constraints.probable)
-        landscapes[1::2] = [Landscape(lenient, constraints)] * (_CHAINS // 2)
-    chains = []
-    for chain, ground in enumerate(landscapes):
+    chains: list[list[Parents]] = []
+    ground = landscape
+    for chain in range(_CHAINS):
+        if chain == _CHAINS // 2 and problem.sample.kind == "mixed":
+            ground = _lenient(landscape, best, [draw for drawn in chains for draw in drawn])
         walker = Walker(ground, best, rng, share(0.85 / (_CHAINS - chain + 0.2)))
         if ground is not landscape:
             walker.climb()
@@ -65,6 +63,17 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     return Estimate(
         problem.graph(agreed.pdag, "cpdag"), agreed.arrows if draws else None, len(draws), disputed, dags=kept
     )
+
+
+def _lenient(landscape: Landscape, best: np.ndarray, draws: list[Parents]) -> Landscape:
+    """Between a number and a category, the checked likelihood leans one way and the Gaussian one the other.
+
+    The Gaussian one gets a say in directions only, since it would buy its leaning with edges that are not there.
+    """
+    evidence, known = landscape.evidence, landscape.constraints
+    seen = best + sum(from_parents(draw, len(best)) / len(draws) for draw in draws)
+    lenient = Evidence(evidence.sample, replace(evidence.weights, leniency=_LENIENCY), known.probable)
+    return Landscape(lenient, replace(known, forbidden=known.forbidden | (seen + seen.T < _PLAUSIBLE)))
 
 
 def _disputed(

@@ -12,7 +12,7 @@ VARIANTS = {
     "Tetrad alone, with SMAC": {"budget": 20, "algorithms": TETRAD},
     "BOSS's starts alone, no SMAC": {"algorithms": "boss", "trials": 3},
 }
-SHAPES = ((8, 3, "random"), (14, 2, "scale-free"), (16, 3.5, "random"), (25, 3, "scale-free"))
+SHAPES = ((16, 3.5, "random"), (20, 2.5, "scale-free"))
 
 rows = []
 for kind in ("continuous", "discrete", "mixed"):

@@ -14,7 +14,7 @@ import pytest
 
 from support import chain, collider, command, interruptible, saved, skeleton
 from tetradauto import InputError, Knowledge, TetradautoError, discover, fit, load_run
-from tetradauto.run_folder import claim
+from tetradauto.runs.folder import claim
 
 
 def until(condition):

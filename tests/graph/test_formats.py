@@ -5,7 +5,7 @@ import pytest
 
 from support import collider, command
 from tetradauto import Edge, Graph, InputError, draw, export, fit, read_graph
-from tetradauto.exchange import TEXT_FORMATS, parse_graph
+from tetradauto.api.exchange import TEXT_FORMATS, parse_graph
 from tetradauto.graph.model import SYMBOLS
 
 NAMES = ["blood pressure", "R&D", "<b>", "=1+1", 'say "a\\b"', "âge", "alone"]

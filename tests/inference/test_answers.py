@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from support import ROOT, chain, collider, command, linear, saved
 from tetradauto import Edge, Graph, InputError, check, discover, effect, fit, simulate
-from tetradauto.exchange import parse_graph
+from tetradauto.api.exchange import parse_graph
 
 
 def graph(text):

@@ -16,7 +16,7 @@ from tetradauto.learners.problem import Problem
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.tuning.losses import fit_job
 from tetradauto.tuning.space import default_space
-from tetradauto.tuning.workers import Pool
+from tetradauto.workers.pool import Pool
 
 PC_FAMILY = ["pc", "pc-stable", "cpc", "cpc-stable", "pc-max"]
 

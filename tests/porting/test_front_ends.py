@@ -9,9 +9,9 @@ from support import ROOT, collider, command, discrete_collider, edges, mixed_col
 from tetradauto import InputError, TetradSearch, discover, fit, read_graph, simulate, write_tetrad
 from tetradauto.data.table import load_table
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
+from tetradauto.learners.tetrad.names import RUNS
 from tetradauto.porting.causal_cmd import run
-from tetradauto.porting.names import RUNS
-from tetradauto.porting.rerun import causal_cmd_line, py_tetrad_lines
+from tetradauto.report.rerun import causal_cmd_line, py_tetrad_lines
 
 TRUTH = {"A --> C", "B --> C", "C --> D"}
 

@@ -7,10 +7,10 @@ import plain_tetrad
 from plain_tetrad import in_worker
 from support import collider, edges
 from tetradauto import Knowledge, fit, simulate, write_tetrad
-from tetradauto.exchange import parse_graph
+from tetradauto.api.exchange import parse_graph
 from tetradauto.knowledge.constraints import bind
 from tetradauto.learners.registry import ALGORITHMS
-from tetradauto.porting.names import theirs
+from tetradauto.learners.tetrad.names import theirs
 
 
 def combinations():

@@ -50,7 +50,7 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write a graph for another tool."""
-    from tetradauto.exchange import TEXT_FORMATS
+    from tetradauto.api.exchange import TEXT_FORMATS
 
     text = tetradauto.export(run, one_of(format, "format", TEXT_FORMATS), out=out, overwrite=overwrite)
     print("" if out else text, end="")

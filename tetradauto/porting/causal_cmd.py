@@ -8,19 +8,19 @@ from typing import Any
 import pandas as pd
 
 from tetradauto import options
+from tetradauto.api.discovery import discover
+from tetradauto.api.fitting import fit
 from tetradauto.data.covariance import MOMENTS_ONLY
 from tetradauto.data.reading import read_delimited, read_frame
-from tetradauto.discovery import discover
 from tetradauto.errors import InputError, TetradautoError
 from tetradauto.files import read_text, write_text
-from tetradauto.fitting import fit
 from tetradauto.graph.formats.tetrad_text import to_tetrad_json, to_text
 from tetradauto.inference.bootstrap import ENSEMBLES
 from tetradauto.learners.records import Parameter
 from tetradauto.learners.registry import algorithm_named
-from tetradauto.porting.names import ours
+from tetradauto.learners.tetrad.names import ours
 from tetradauto.report.progress import Progress
-from tetradauto.result import Result
+from tetradauto.runs.result import Result
 
 _DELIMITERS = {"tab": "\t", "space": " ", "whitespace": " ", "comma": ",", "colon": ":", "semicolon": ";", "pipe": "|"}
 _OWN = (

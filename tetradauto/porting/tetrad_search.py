@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
+from tetradauto.api.discovery import discover
+from tetradauto.api.exchange import export
+from tetradauto.api.fitting import fit
 from tetradauto.data.reading import read_frame
-from tetradauto.discovery import discover
 from tetradauto.errors import InputError
-from tetradauto.exchange import export
-from tetradauto.fitting import fit
 from tetradauto.graph.equivalence import nearest_dag
 from tetradauto.graph.formats.tetrad_text import to_tetrad_json, to_text
 from tetradauto.graph.model import Graph
@@ -20,8 +20,8 @@ from tetradauto.knowledge.model import Knowledge
 from tetradauto.knowledge.reading import as_knowledge
 from tetradauto.knowledge.writing import to_tetrad
 from tetradauto.learners.registry import algorithm_named
-from tetradauto.porting.names import RUNS, USES, Arguments, ours
-from tetradauto.result import Result
+from tetradauto.learners.tetrad.names import RUNS, USES, Arguments, ours
+from tetradauto.runs.result import Result
 
 
 class TetradSearch:

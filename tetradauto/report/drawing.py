@@ -26,7 +26,6 @@ class Stroke(NamedTuple):
     weight: float = 1.0
     colour: str = INK
     style: str = "solid"
-    shapes_layout: bool = True
 
 
 class Picture(NamedTuple):
@@ -52,9 +51,9 @@ def arrange(
     lines = [_STYLE, f"graph [label={quoted(caption)}, splines={str(layered).lower()}]"]
     for node, name in ids.items():
         lines.append(f"{name} [id={name}, label={_label(node)}" + (', fillcolor="#fde68a"]' if node == focus else "]"))
-    for number, (edge, weight, colour, style, shapes_layout) in enumerate(strokes):
+    for number, (edge, weight, colour, style) in enumerate(strokes):
         shade = f"{colour}{round(90 + 165 * weight):02x}"
-        look = f'penwidth={0.3 + 1.7 * weight**2:.2f}, color="{shade}", style={style}, constraint={int(shapes_layout)}'
+        look = f'penwidth={0.3 + 1.7 * weight**2:.2f}, color="{shade}", style={style}'
         lines.append(f"{ids[edge.source]} -> {ids[edge.target]} [id=e{number}, {edge_ends(edge)}, {look}]")
     lines += _tier_ranks(ids, tiers) if layered else []
     return Picture("digraph {\n" + ";\n".join(lines) + "}", "dot" if layered else "neato")

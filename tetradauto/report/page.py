@@ -7,11 +7,11 @@ import re
 import jinja2
 from markupsafe import Markup
 
+from tetradauto.api.pictures import picture_of
 from tetradauto.learners.registry import ALGORITHMS, brief
-from tetradauto.pictures import picture_of
 from tetradauto.report.drawing import render
 from tetradauto.report.terminal import MARKS
-from tetradauto.result import Result
+from tetradauto.runs.result import Result
 
 _MOST_DRAWN = 150
 _NEAR_MISS = 0.2

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from tetradauto.errors import listing
 from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import brief
-from tetradauto.porting.rerun import causal_cmd_line, py_tetrad_lines
+from tetradauto.report.rerun import causal_cmd_line, py_tetrad_lines
 
 if TYPE_CHECKING:
-    from tetradauto.answers import Effect
-    from tetradauto.comparison import Comparison
-    from tetradauto.result import Result
+    from tetradauto.api.answers import Effect
+    from tetradauto.api.comparison import Comparison
+    from tetradauto.runs.result import Result
 
 MARKS = {
     "-->": "A --> B: A is a direct cause of B",

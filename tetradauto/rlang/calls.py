@@ -8,18 +8,18 @@ from typing import Any
 import pandas as pd
 
 import tetradauto
+from tetradauto.api.exchange import parse_graph
+from tetradauto.api.pictures import picture_of
 from tetradauto.errors import InputError, TetradautoError
-from tetradauto.exchange import parse_graph
 from tetradauto.graph.formats.structured import to_json
 from tetradauto.knowledge.model import Knowledge
-from tetradauto.pictures import picture_of
 from tetradauto.report.drawing import geometry
 from tetradauto.report.progress import Progress
 from tetradauto.report.terminal import graph_summary
 from tetradauto.rlang.frames import from_r
 from tetradauto.rlang.session import r_call
-from tetradauto.run_folder import from_plain, to_plain
-from tetradauto.tuning.workers import end_idle_workers
+from tetradauto.runs.folder import from_plain, to_plain
+from tetradauto.workers.pool import end_idle_workers
 
 _ONLY_FOR_R: dict[str, Callable[..., Any]] = {
     "geometry": lambda graph, focus=None: geometry(picture_of(graph, focus)),

@@ -6,7 +6,7 @@ from tetradauto.graph.model import Graph
 from tetradauto.knowledge.conforming import conform
 from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration, Fit
-from tetradauto.tuning.resident import resolve
+from tetradauto.workers.resident import resolve
 
 
 class Request(NamedTuple):

@@ -9,7 +9,7 @@ from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.tuning.evaluation import Evaluation, Request
 from tetradauto.tuning.trials import Trial
-from tetradauto.tuning.workers import Job
+from tetradauto.workers.pool import Job
 
 COMPILE = "tetradauto.learners.order.compiling:compile_kernels"
 _GRAPHS_KEPT = 3

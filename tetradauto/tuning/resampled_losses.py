@@ -14,7 +14,7 @@ from tetradauto.tuning import information, stars
 from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import Loss, fit_job, rank
 from tetradauto.tuning.trials import Trial
-from tetradauto.tuning.workers import Job
+from tetradauto.workers.pool import Job
 
 _ENOUGH_TO_JUDGE = 5
 

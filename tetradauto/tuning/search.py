@@ -14,7 +14,7 @@ from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import Loss
 from tetradauto.tuning.space import Space
 from tetradauto.tuning.trials import Origin, Trial
-from tetradauto.tuning.workers import Outcome, Pool
+from tetradauto.workers.pool import Outcome, Pool
 
 if TYPE_CHECKING:
     from tetradauto.tuning.proposer import Proposer

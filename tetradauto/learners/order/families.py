@@ -37,8 +37,6 @@ class Memory(NamedTuple):
     joint_members: np.ndarray
     """Parent sets that adding one at a time would miss, best first for each child and padded with -1."""
     joint_scores: np.ndarray
-    work: np.ndarray
-    """Scores computed so far. Effort is counted in these, so that a seed repeats."""
 
 
 class State(NamedTuple):
@@ -77,7 +75,6 @@ def set_evidence(evidence: Handle, m: Memory, child: int, parents: np.ndarray, c
                 members[at] = parent
                 size += 1
         m.set_keys[slot], m.set_scores[slot] = key, local_evidence(evidence, child, members, size)
-        m.work[0] += 1
     return m.set_scores[slot]
 
 
@@ -96,7 +93,6 @@ def _remember(scorer: Scorer, m: Memory, child: int, parents: np.ndarray, count:
     gains, locked = m.gains[place], m.locked[child]
     if scorer.by_bic:
         m.scores[place] = bic_neighbours(scorer.bic, child, parents, count, gains)
-        m.work[0] += 1
     else:
         m.scores[place] = set_evidence(scorer.evidence, m, child, parents, count, np.int64(-1))
         gains[:] = np.nan

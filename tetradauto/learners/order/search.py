@@ -55,7 +55,6 @@ class Landscape:
             np.zeros(size + 1, np.int64),
             np.zeros((0, LARGEST), np.int32),
             np.zeros(0),
-            np.zeros(1, np.int64),
         )
 
     def find_joint_sets(self, effort: int, deadline: float) -> JointSets:

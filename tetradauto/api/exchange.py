@@ -12,8 +12,8 @@ from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_text
 from tetradauto.graph.formats import dagitty, dot, edge_list, lavaan, objects, pcalg, structured, tetrad_text
 from tetradauto.graph.model import Graph
-from tetradauto.result import Result
-from tetradauto.run_folder import load_run
+from tetradauto.runs.folder import load_run
+from tetradauto.runs.result import Result
 
 GraphSource = Graph | Result | FilePath
 

@@ -16,9 +16,9 @@ from tetradauto.graph.formats.edge_list import to_csv
 from tetradauto.graph.formats.tetrad_text import to_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 from tetradauto.inference.model_check import ModelCheck, Violation
-from tetradauto.journal import JOURNAL, plain_trial, trial_from_plain
 from tetradauto.names import tetrad_aliases
-from tetradauto.result import EdgeFrequency, EdgeReport, PairProbability, Result
+from tetradauto.runs.journal import JOURNAL, plain_trial, trial_from_plain
+from tetradauto.runs.result import EdgeFrequency, EdgeReport, PairProbability, Result
 
 FORMAT = 1
 FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv", "bootstrap.csv", "report.html", JOURNAL)

@@ -10,13 +10,13 @@ from tetradauto.data.table import BlankCodes, Names, load_table
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath
 from tetradauto.knowledge.reading import KnowledgeSource
-from tetradauto.plan import Plan
 from tetradauto.report.progress import Progress, progress_display
-from tetradauto.result import Result
-from tetradauto.run_folder import claim
-from tetradauto.stages import Stages
-from tetradauto.study import Study
-from tetradauto.tuning.workers import open_pool
+from tetradauto.runs.folder import claim
+from tetradauto.runs.plan import Plan
+from tetradauto.runs.result import Result
+from tetradauto.runs.stages import Stages
+from tetradauto.runs.study import Study
+from tetradauto.workers.pool import open_pool
 
 
 def discover(

@@ -1,5 +1,6 @@
 """The options of a search, checked, and the space and loss that follow from them."""
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -99,10 +100,10 @@ class Plan:
             return preset_space(self.method, self.algorithms, sample), limit
         # Without a budget, trials are meant to be quick, so the choice is that of the default budget.
         allowed = limit if self.trial_limit or self.budget < math.inf else DEFAULT_BUDGET / 4
-        usual = default_space(sample, allowed / judge.fits, self.latent)
+        usual = functools.partial(default_space, sample, allowed / judge.fits, self.latent)
         if not (names := [name for name in self.algorithms if name.lower() != "default"]):
-            return usual, limit
+            return usual(), limit
         space = named_space(names, sample)
         slowest = judge.fits * max(each.seconds(sample.rows, sample.columns) for each in space.algorithms)
-        space = space if len(names) == len(self.algorithms) else usual.joined(space)
+        space = space if len(names) == len(self.algorithms) else usual().joined(space)
         return space, self.trial_limit or max(limit, min(self.budget, 5 * slowest))

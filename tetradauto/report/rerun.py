@@ -2,7 +2,7 @@
 
 from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import ALGORITHMS
-from tetradauto.porting.names import RUNS, USES, Arguments, theirs
+from tetradauto.learners.tetrad.names import RUNS, USES, Arguments, theirs
 
 
 def causal_cmd_line(configuration: Configuration, kind: str) -> str:
@@ -11,18 +11,13 @@ def causal_cmd_line(configuration: Configuration, kind: str) -> str:
     # causal-cmd's switches take no value, and are off unless given.
     flags = (
         f"--{key}" if value is True else f"--{key} {value}"
-        for key, value in _switched(configuration, variant)
+        for key, value in (configuration.settings | variant).items()
         if value is not False
     )
     threshold = " --numCategories N" if kind == "mixed" else ""
     data = f"--dataset DATA --delimiter comma --data-type {kind}{threshold}"
     remark = "  # Its cpc is always cpc-stable." if configuration.algorithm == "cpc" else ""
     return f"causal-cmd {data} --algorithm {name} {' '.join(flags)}{remark}"
-
-
-def _switched(configuration: Configuration, variant: dict[str, object]) -> list[tuple[str, object]]:
-    stable = {"stableFAS": True} if configuration.algorithm in ("pc-stable", "cpc-stable", "pc-max") else {}
-    return list((configuration.settings | stable | variant).items())
 
 
 def py_tetrad_lines(configuration: Configuration) -> list[str]:

@@ -16,7 +16,7 @@ import loky
 from tetradauto.errors import TetradautoError, TooSlowError
 from tetradauto.processes import child_process
 from tetradauto.resources import WORKER_MEMORY_VARIABLE, worker_memory
-from tetradauto.tuning import resident
+from tetradauto.workers import resident
 
 if TYPE_CHECKING:
     from tetradauto.learners.problem import Problem
@@ -149,7 +149,7 @@ def end_idle_workers() -> None:
 def open_pool(workers: int, cluster: Any = None) -> "Pool":
     if cluster is None:
         return Pool(workers)
-    from tetradauto.tuning.cluster import ClusterPool
+    from tetradauto.workers.cluster import ClusterPool
 
     return ClusterPool(cluster)
 

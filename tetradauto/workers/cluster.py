@@ -10,7 +10,7 @@ import distributed
 
 from tetradauto.errors import InputError
 from tetradauto.learners.problem import Problem
-from tetradauto.tuning.workers import Job, Outcome, Pool, Shipment, return_worker, take_worker
+from tetradauto.workers.pool import Job, Outcome, Pool, Shipment, return_worker, take_worker
 
 _CONNECT_SECONDS = 10
 _held: dict[str, Shipment] = {}

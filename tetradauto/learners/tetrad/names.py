@@ -146,5 +146,6 @@ def ours(algorithm: str, settings: dict[str, Any]) -> str:
 
 def theirs(algorithm: str) -> tuple[str, dict[str, Any]]:
     """The inverse of `ours`."""
-    variant = {"pc": {"stableFAS": False}, "cpc": {"stableFAS": False}, "pc-max": {"useMaxPHeuristic": True}}
-    return CAUSAL_CMD_IDS.get(algorithm, algorithm), dict(variant.get(algorithm, {}))
+    name = CAUSAL_CMD_IDS.get(algorithm, algorithm)
+    variant = {"stableFAS": name != algorithm} if name in ("pc", "cpc") else {}
+    return name, variant | ({"useMaxPHeuristic": True} if algorithm == "pc-max" else {})

@@ -18,6 +18,7 @@ def algorithms(name: str | None = None) -> pd.DataFrame:
                 "backend": each.backend,
                 "data": "any" if len(each.kinds) == 3 else ", ".join(each.kinds),
                 "graph": each.output,
+                "knowledge": "guides the search" if each.takes_knowledge else "is enforced afterwards",
                 "installed": each.installed,
                 "caveat": each.caveat,
                 "citation": each.citation,

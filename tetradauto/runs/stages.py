@@ -8,17 +8,17 @@ from pathlib import Path
 
 from tetradauto.errors import InputError
 from tetradauto.inference.estimate import Estimate
-from tetradauto.journal import Journal
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
-from tetradauto.plan import DEFAULT_BUDGET, Plan
 from tetradauto.report.progress import Progress
-from tetradauto.result import Result
-from tetradauto.study import Study, check_device, compile_in, value_of
+from tetradauto.runs.journal import Journal
+from tetradauto.runs.plan import DEFAULT_BUDGET, Plan
+from tetradauto.runs.result import Result
+from tetradauto.runs.study import Study, check_device, compile_in, value_of
 from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import COMPILE
 from tetradauto.tuning.search import INTERRUPTED, Limits, Search
 from tetradauto.tuning.trials import Trial
-from tetradauto.tuning.workers import Job, Pool
+from tetradauto.workers.pool import Job, Pool
 
 _SURVEY_SHARE, _REFINING_SHARE = 0.3, 0.25
 _MOST_EFFORT = 10

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tetradauto.api.exchange import GraphSource, read_graph
 from tetradauto.data.reading import DataSource
 from tetradauto.data.table import Table, load_table
 from tetradauto.errors import InputError, listing
-from tetradauto.exchange import GraphSource, read_graph
 from tetradauto.graph.equivalence import is_valid
 from tetradauto.graph.model import Graph
 from tetradauto.inference.adjustment import Adjustment, in_class, in_pag, optimal_adjustment
@@ -19,8 +19,8 @@ from tetradauto.inference.estimation import interval, size_of
 from tetradauto.inference.model_check import ModelCheck, check_model
 from tetradauto.names import find
 from tetradauto.report.terminal import effect_summary
-from tetradauto.result import Result
-from tetradauto.run_folder import load_run
+from tetradauto.runs.folder import load_run
+from tetradauto.runs.result import Result
 
 
 class Possibility(NamedTuple):

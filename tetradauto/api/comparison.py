@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from tetradauto.api.exchange import GraphSource, read_graph
 from tetradauto.errors import InputError, listing
-from tetradauto.exchange import GraphSource, read_graph
 from tetradauto.graph.metrics import Metrics, metrics
 from tetradauto.graph.model import Edge, Graph
 from tetradauto.names import tetrad_aliases
@@ -28,7 +28,7 @@ class Comparison:
     __repr__ = __str__
 
     def _repr_svg_(self) -> str:
-        from tetradauto.pictures import draw
+        from tetradauto.api.pictures import draw
 
         return draw(self)
 

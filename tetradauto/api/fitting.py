@@ -14,15 +14,15 @@ from tetradauto.inference.bootstrap import ENSEMBLES
 from tetradauto.inference.estimate import Estimate
 from tetradauto.knowledge.reading import KnowledgeSource
 from tetradauto.learners.registry import algorithm_named, brief
-from tetradauto.plan import MOST_RESAMPLES
 from tetradauto.report.progress import Progress, progress_display
 from tetradauto.resources import default_workers
-from tetradauto.result import Result
-from tetradauto.run_folder import claim
-from tetradauto.study import Study, check_device, compile_in, value_of
+from tetradauto.runs.folder import claim
+from tetradauto.runs.plan import MOST_RESAMPLES
+from tetradauto.runs.result import Result
+from tetradauto.runs.study import Study, check_device, compile_in, value_of
 from tetradauto.tuning.losses import fit_job
 from tetradauto.tuning.trials import Trial
-from tetradauto.tuning.workers import open_pool
+from tetradauto.workers.pool import open_pool
 
 
 def fit(

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from tetradauto import options
-from tetradauto.comparison import Comparison
-from tetradauto.exchange import GraphSource, read_graph
+from tetradauto.api.comparison import Comparison
+from tetradauto.api.exchange import GraphSource, read_graph
 from tetradauto.files import FilePath, write_bytes
 from tetradauto.names import find
 from tetradauto.report.drawing import ACCENT, INK, Picture, Stroke, arrange, render
-from tetradauto.result import Result
-from tetradauto.run_folder import load_run
+from tetradauto.runs.folder import load_run
+from tetradauto.runs.result import Result
 
 FORMATS = ("svg", "png", "pdf")
 

@@ -24,11 +24,11 @@ from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration
 from tetradauto.learners.tetrad.jvm import tetrad_version
 from tetradauto.report.progress import Progress
-from tetradauto.result import EdgeFrequency, EdgeReport, PairProbability, Result
-from tetradauto.run_folder import frozen
+from tetradauto.runs.folder import frozen
+from tetradauto.runs.result import EdgeFrequency, EdgeReport, PairProbability, Result
 from tetradauto.tuning.losses import COMPILE, fit_job
 from tetradauto.tuning.trials import Trial
-from tetradauto.tuning.workers import Job, Outcome, Pool
+from tetradauto.workers.pool import Job, Outcome, Pool
 
 _LIBRARIES = (
     "tetradauto",

@@ -117,7 +117,7 @@ class Result:
 
     def save(self, folder: FilePath, *, overwrite: bool = False) -> None:
         """Writes the run folder, which `load_run` reads back."""
-        from tetradauto.run_folder import claim
+        from tetradauto.runs.folder import claim
 
         with claim(folder, overwrite=overwrite) as run:
             run.write(self)
@@ -130,6 +130,6 @@ class Result:
     __repr__ = __str__
 
     def _repr_svg_(self) -> str:
-        from tetradauto.pictures import draw
+        from tetradauto.api.pictures import draw
 
         return draw(self)

@@ -14,9 +14,9 @@ from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.learners.tetrad.jvm import java_library
 from tetradauto.report.progress import Progress, progress_display
 from tetradauto.resources import default_workers, memory
-from tetradauto.study import compile_in, value_of, versions
+from tetradauto.runs.study import compile_in, value_of, versions
 from tetradauto.tuning.losses import fit_job
-from tetradauto.tuning.workers import Pool
+from tetradauto.workers.pool import Pool
 
 
 class Check(NamedTuple):

@@ -1,0 +1,1 @@
+"""One run: its plan, its stages, its result and its folder."""

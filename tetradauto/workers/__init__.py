@@ -1,0 +1,1 @@
+"""The processes that run jobs, here or on a cluster."""

@@ -29,6 +29,7 @@
 #' @param resume Whether to go on with the run in `out`. Give the seed that it was started with.
 #' @param overwrite Whether to replace what `out` holds.
 #' @param progress Whether to show a progress bar.
+#' @param sheet The sheet of a workbook that holds the table.
 #' @return A `tetradauto_result`: a plain list with the data frames `edges`, `trials` and `columns`, and the `nodes`,
 #'   `winner`, `notes` and `seed`. It has `print`, `summary`, `plot` and `as.data.frame` methods.
 #' @examplesIf tetradauto_ready()
@@ -39,7 +40,7 @@ discover <- function(data, knowledge = NULL, out = NULL, budget = NULL, trials =
                      algorithms = NULL, loss = NULL, preset = NULL, categorical = NULL, continuous = NULL,
                      exclude = NULL, na = NULL, trial_limit = NULL, also = NULL, bootstrap = 0, latent = FALSE,
                      lags = 0, subject = NULL, refine = TRUE, device = "cpu", cluster = NULL, resume = FALSE,
-                     overwrite = FALSE, progress = interactive()) {
+                     overwrite = FALSE, progress = interactive(), sheet = NULL) {
   search_with("discover", mget(names(formals(discover))))
 }
 
@@ -59,7 +60,7 @@ discover <- function(data, knowledge = NULL, out = NULL, budget = NULL, trials =
 fit <- function(data, algorithm, ..., set = list(), knowledge = NULL, out = NULL, seed = NULL, categorical = NULL,
                 continuous = NULL, exclude = NULL, na = NULL, trial_limit = NULL, bootstrap = 0, ensemble = "highest",
                 workers = NULL, lags = 0, subject = NULL, device = "cpu", cluster = NULL, overwrite = FALSE,
-                progress = interactive()) {
+                progress = interactive(), sheet = NULL) {
   set <- c(as.list(set), list(...))
   if (sum(nzchar(names(set))) < length(set)) fail("Name each setting, as in penaltyDiscount = 2.")
   search_with("fit", mget(setdiff(names(formals(fit)), "...")))

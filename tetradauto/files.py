@@ -1,6 +1,7 @@
 """Reading and writing text files."""
 
 import gzip
+import io
 import os
 import zlib
 from pathlib import Path
@@ -21,6 +22,10 @@ def refuse_size(what: object, size: int) -> None:
         )
 
 
+def refuse_cells(rows: int, columns: int) -> None:
+    refuse_size(f"A table of {rows:,} rows and {columns:,} columns", 8 * rows * columns)
+
+
 def read_text(path: FilePath) -> str:
     path = Path(path)
     try:
@@ -35,7 +40,7 @@ def read_text(path: FilePath) -> str:
     text = charset_normalizer.from_bytes(bytes(raw), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
     if text is None:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return str(text)
+    return io.StringIO(str(text), newline=None).read()  # Any line end becomes "\n".
 
 
 def write_text(path: FilePath, text: str) -> None:

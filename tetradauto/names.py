@@ -1,6 +1,7 @@
 """Users' column names: finding them, and writing them where some characters mean something."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from tetradauto.errors import InputError, listing, suggestion
@@ -9,11 +10,20 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _UNREADABLE_IN_TETRAD = re.compile(r"[^\w.\-/&+:]|:(?![1-9]\d*$)|:(?=.*:)|^[-+]")
 
 
+def folded(text: str) -> str:
+    """Without the differences that cannot be seen: how accents are stored, kinds of space, and the width of letters."""
+    return "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFKC", text).split())))
+
+
 def find(name: str, columns: Sequence[str], where: str) -> int:
     """The column that a name means. Letter case may differ, and a dot may stand for a space, as in Tetrad."""
     if name in columns:
         return columns.index(name)
-    for loosen in (str.casefold, lambda text: text.casefold().replace(" ", ".")):
+    for loosen in (
+        folded,
+        lambda text: folded(text).casefold(),
+        lambda text: folded(text).casefold().replace(" ", "."),
+    ):
         fits = [column for column in columns if loosen(column) == loosen(name)]
         if len(fits) > 1:
             raise InputError(f"{where}: '{name}' fits the columns {listing(fits)}. Spell it exactly as one of them.")

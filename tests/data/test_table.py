@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,17 @@ SAVED = {
     "empty rows": lambda frame: frame.to_csv(index=False).replace("\n", "\n\n,,\n", 5).encode(),
     "empty last column": lambda frame: frame.to_csv(index=False).replace("\n", ",\n").encode(),
     "stray spaces": lambda frame: frame.to_csv(index=False).replace(",", " , ").encode(),
+    "old Mac line ends": lambda frame: frame.to_csv(index=False, lineterminator="\r").encode(),
+    "units": lambda frame: frame.to_csv(index=False).replace("\n", "\nyears,,kg/m2\n", 1).encode(),
+    "dashes for units": lambda frame: frame.to_csv(index=False).replace("\n", "\n-,,-\n", 1).encode(),
+    "footnotes": lambda frame: (frame.to_csv(index=False) + "\nSource: the clinic\nAll ages,,\n").encode(),
+    "a labelled total": lambda frame: (frame.to_csv(index=False) + "Total,,5.5\nMean:,,0.1\nSD,,1\n").encode(),
+    "a bare total": lambda frame: (frame.to_csv(index=False) + f"{frame['âge'].sum()},,{frame.C.sum()}\n").encode(),
+    "two files joined": lambda frame: (frame[:9].to_csv(index=False) + frame[9:].to_csv(index=False)).encode(),
+    "brackets": lambda frame: re.sub(r"-([\d.]+)", r"(\1)", frame.to_csv(index=False)).encode(),
+    "trailing minus": lambda frame: re.sub(r"-([\d.]+)", r"\1-", frame.to_csv(index=False)).encode(),
+    "full-width digits": lambda frame: frame.to_csv(index=False).replace("1", "\uff11", 3).encode(),
+    "a unit in each cell": lambda frame: frame.assign(C=frame.C.map("{} kg".format)).to_csv(index=False).encode(),
     "comments": lambda frame: frame.to_csv(index=False).replace("\n", "\n// a note\n", 2).encode(),
 }
 
@@ -99,6 +111,23 @@ def test_case_joins_words_but_not_short_codes(frame):
     assert (len(found["B"].labels), len(found["C"].labels)) == (2, 3)
 
 
+def test_labels_that_look_the_same_are_one(frame):
+    typed = ["São Paulo", "Sa\u0303o Paulo", "São\u00a0Paulo", "são paulo.", "\uff2cima", "Lima\0", "Lima", "São Paulo"]
+    assert columns(frame[:56].assign(B=typed * 7))["B"].labels == ("Lima", "São Paulo")
+
+
+def test_true_and_false_keep_their_words_and_a_spreadsheet_error_is_a_blank(frame, tmp_path):
+    found = columns(saved(frame.assign(B=frame.C > 0, C=["#DIV/0!", *frame.C[1:]]), tmp_path))
+    assert (found["B"].labels, found["C"].type, found["C"].blanks) == (("false", "true"), "continuous", 1)
+
+
+def test_a_case_at_the_edge_is_not_taken_for_a_margin(frame):
+    rated = frame[["B", "âge", "C"]].assign(B=["Good", "Average"] * 30)
+    assert load_table(rated).sample.rows == load_table(rated.assign(B=[*rated.B[1:], "Max"])).sample.rows == 60
+    with pytest.raises(InputError, match="'C' holds numbers, but also 'refused'"):
+        load_table(frame.assign(C=["refused", *frame.C[1:]]))
+
+
 @pytest.mark.parametrize("cell", ["12,5 kg", "<0.01"])
 def test_a_mistyped_number_is_named(frame, tmp_path, cell):
     frame["C"] = frame.C.astype(object).mask(frame.index == 7, cell)
@@ -112,6 +141,7 @@ def test_a_mistyped_number_is_named(frame, tmp_path, cell):
         (lambda text: text.replace("C", "B", 1), "more than one column named B"),
         (lambda text: text + "1,c0,2,3\n", "line 62 has 4 cell"),
         (lambda text: text + "1,2\n", "line 62 has 2 cell"),
+        (lambda text: text + "Wave 2\n1,c0,2\n", "line 62 has 1 cell"),
         (lambda text: text + "inf,c0,2\n", "infinite"),
         (lambda text: "", "no table"),
         (lambda text: "a,b\n1,2\n", "1 row"),

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -49,6 +50,14 @@ def test_groups_wildcards_and_next_tier_only(bound):
 def test_a_csv_requires_forbids_and_suggests(bound):
     constraints = bound("From;To;Probability\nage;bmi;1\nsex;age;0\nsex;bmi;0,75\n")
     assert constraints.required[0, 2] and constraints.forbidden[1, 0] and constraints.probable[1, 2] == 0.75
+
+
+def test_files_as_people_save_them(bound, tmp_path):
+    assert bound("/knowledge\rrequiredirect\ra\u0302ge bmi\r", ("âge", "bmi")).required[0, 1]
+    pd.DataFrame({"From": ["age"], "To": ["bmi"], "Probability": [0.8]}).to_excel(tmp_path / "k.xlsx", index=False)
+    assert bind(read_knowledge(tmp_path / "k.xlsx"), COLUMNS).probable[0, 2] == 0.8
+    with pytest.raises(InputError, match="is empty"):
+        bound("")
 
 
 def test_an_unknown_name_gets_its_line_and_a_suggestion(bound):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tetradauto.api.exchange import GraphSource, read_graph
+from tetradauto.data.binary_files import WORKBOOKS
 from tetradauto.data.reading import DataSource
 from tetradauto.data.table import Table, load_table
 from tetradauto.errors import InputError, listing
@@ -116,6 +117,8 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
     if data is None and not (path and Path(path).is_file()):
         raise InputError("This needs the table too. Give it in the option data.")
     recipe["na"] = dict(recipe.get("na", ()))
+    if not (data is None or str(data).lower().endswith(WORKBOOKS)):
+        recipe.pop("sheet", None)
     table = load_table(path if data is None else data, **recipe)
     if result and data is None and table.digest != result.digest:
         raise InputError(f"{path} has changed since the run. To use it as it is now, give it in the option data.")

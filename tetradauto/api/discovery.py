@@ -35,6 +35,7 @@ def discover(
     continuous: Names = (),
     exclude: Names = (),
     na: BlankCodes = (),
+    sheet: str | None = None,
     trial_limit: options.Duration | None = None,
     also: str | list[str] | None = None,
     bootstrap: int = 0,
@@ -62,6 +63,7 @@ def discover(
     preset: a method of the AutoCD paper: "autocd", "autocd+", "autocd-pc", "autocd-pc+", "stars" or "oct".
     categorical, continuous, exclude: columns to treat as such.
     na: codes for a blank, for all columns (99) or for one ("age=99", or {"age": 99}).
+    sheet: the sheet of a workbook that holds the table.
     trial_limit: time for one trial. The default is a quarter of the budget, or 60 s without one.
     also: configurations of your own to try first, such as "boss penaltyDiscount=2".
     bootstrap: how many resamples to refit the winner on, after the budget.
@@ -84,7 +86,14 @@ def discover(
         pool = stack.enter_context(open_pool(plan.workers, cluster))
         pool.warm_up(*plan.warm_ups)
         table = load_table(
-            data, categorical=categorical, continuous=continuous, exclude=exclude, na=na, lags=lags, subject=subject
+            data,
+            categorical=categorical,
+            continuous=continuous,
+            exclude=exclude,
+            na=na,
+            lags=lags,
+            subject=subject,
+            sheet=sheet,
         )
         study = Study(table, knowledge, plan.seed, started, neutral=True, scaled=not plan.preset, device=plan.device)
         display = stack.enter_context(progress_display(progress, plan.budget, plan.trials))

@@ -37,6 +37,7 @@ def fit(
     continuous: Names = (),
     exclude: Names = (),
     na: BlankCodes = (),
+    sheet: str | None = None,
     trial_limit: options.Duration | None = None,
     bootstrap: int = 0,
     ensemble: str = "highest",
@@ -70,7 +71,14 @@ def fit(
         folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
         pool = stack.enter_context(open_pool(workers if bootstrap else 1, cluster))
         table = load_table(
-            data, categorical=categorical, continuous=continuous, exclude=exclude, na=na, lags=lags, subject=subject
+            data,
+            categorical=categorical,
+            continuous=continuous,
+            exclude=exclude,
+            na=na,
+            lags=lags,
+            subject=subject,
+            sheet=sheet,
         )
         study = Study(table, knowledge, seed, started, neutral=False, scaled=False, device=device)
         configuration = record.configure({**(set or {}), **settings}, table.sample)

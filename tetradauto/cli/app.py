@@ -33,6 +33,7 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Like Ctrl-C, it ends with the best result so far.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="tetradauto")
     except TetradautoError as error:

@@ -27,6 +27,7 @@ Exclude = Annotated[list[str] | None, Option(metavar="A,B", help="Columns to lea
 Na = Annotated[
     list[str] | None, Option(metavar="CODE", help="A code for a blank: 99, or age=99 for one column. May repeat.")
 ]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook that holds the table.")]
 TrialLimit = Annotated[str | None, Option(metavar="TIME", help="The time after which one fit is killed.")]
 Bootstrap = Annotated[int, Option(metavar="N", help="Refit on N resamples, and count each edge.")]
 Lags = Annotated[int, Option(metavar="K", help="The rows are a time series; look this many back.")]
@@ -59,6 +60,7 @@ def discover(
     continuous: Continuous = None,
     exclude: Exclude = None,
     na: Na = None,
+    sheet: Sheet = None,
     trial_limit: TrialLimit = None,
     also: Annotated[
         list[str] | None, Option(help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.')
@@ -90,6 +92,7 @@ def fit(
     continuous: Continuous = None,
     exclude: Exclude = None,
     na: Na = None,
+    sheet: Sheet = None,
     trial_limit: TrialLimit = None,
     bootstrap: Bootstrap = 0,
     ensemble: Annotated[str, Option(help="The bootstrap's graph: highest, majority or preserved.")] = "highest",

@@ -1,15 +1,23 @@
 """Reading the cells of text columns: numbers in either spelling, blanks, dates and labels."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from tetradauto.errors import InputError, listing
+from tetradauto.names import folded
 
 _ALWAYS_BLANK = {"", "*"}
 _BLANK_WORDS = {"na", "n/a", "#n/a", "nan", "<na>", "null", "?", "."}
-_BLANK_AMONG_NUMBERS = _BLANK_WORDS | {"none", "-", "--", "missing", "n.a."}
+_SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?"}
+_BLANK_AMONG_NUMBERS = _BLANK_WORDS | _SPREADSHEET_ERRORS | {"none", "-", "--", "\u2013", "\u2014", "missing", "n.a."}
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
+"""Full-width characters and the typographic minus. Unicode's own folding would also turn 10² into 102."""
+_ACCOUNTING = re.compile(r"\((\S+)\)|([\d.,]{2,})-")
+_WITH_UNIT = re.compile(r".*\d(\s?(?:[^\W\d]|°)[\w/°]{0,7})")
 _SPACES = re.compile(r"(?<=\d)[ \u00a0\u202f'\u2019](?=\d{3})")
 _UNIT = re.compile(r"^[$€£¥]\s?|(?<=-)[$€£¥]|\s?[%$€£¥]$")
 _SPELLINGS = {
@@ -26,7 +34,10 @@ _FEW_NUMBERS = 10
 
 
 def _bare(cell: str) -> str:
-    return _UNIT.sub("", _SPACES.sub("", cell.replace("\u2212", "-")))
+    cell = cell.translate(_PLAIN)
+    if negative := _ACCOUNTING.fullmatch(cell):
+        cell = f"-{negative[1] or negative[2]}"
+    return _UNIT.sub("", _SPACES.sub("", cell))
 
 
 def _number(cell: str, mark: str) -> float | None:
@@ -34,6 +45,23 @@ def _number(cell: str, mark: str) -> float | None:
     if not _SPELLINGS[mark].fullmatch(bare):
         return None
     return float(bare.replace("," if mark == "." else ".", "").replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    return any(_number(cell, mark) is not None for mark in _SPELLINGS)
+
+
+def is_blank(cell: str) -> bool:
+    """Where numbers are expected."""
+    return cell.casefold() in _BLANK_AMONG_NUMBERS or cell in _ALWAYS_BLANK
+
+
+def shared_unit(cells: Sequence[str]) -> str:
+    """The unit that nearly all of many different cells end in, as in "70 kg"."""
+    units = Counter(found[1].strip() for cell in cells if (found := _WITH_UNIT.fullmatch(cell)))
+    unit, count = max(units.items(), key=lambda item: item[1], default=("", 0))
+    numbers = sum(cell.endswith(unit) and is_number(cell.removesuffix(unit).strip()) for cell in cells) if count else 0
+    return unit if numbers > max(_FEW_NUMBERS, 0.8 * len(cells)) else ""
 
 
 def is_dates(cells: Iterable[str]) -> bool:
@@ -60,13 +88,13 @@ class CellReader:
 
     def _filled(self, name: str) -> pd.Series:
         seen = self._counts[name]
-        return seen[[cell.casefold() not in _BLANK_AMONG_NUMBERS | _ALWAYS_BLANK for cell in seen.index]]
+        return seen[~np.fromiter(map(is_blank, seen.index), bool)]
 
     def is_numeric(self, name: str) -> bool:
         """True also where a few cells are typed wrongly, so that they raise an error and never become categories."""
         seen = self._filled(name)
         sample = seen.iloc[:: max(1, len(seen) // 2000)]
-        fits = [_number(cell, ".") is not None or _number(cell, ",") is not None for cell in sample.index]
+        fits = list(map(is_number, sample.index))
         return all(fits) or (sum(fits) > _FEW_NUMBERS and sample[fits].sum() > 0.5 * sample.sum())
 
     def numbers(self, name: str) -> dict[str, float]:
@@ -105,15 +133,19 @@ class CellReader:
         labels = {}
         for cell in seen.index:
             word = cell.casefold()
-            if word in self._blank_words:
-                self.notes.append(f"'{cell}' in {name} is read as a blank, as it is elsewhere in the table.")
+            if word in self._blank_words or word in _SPREADSHEET_ERRORS:
+                self.notes.append(f"'{cell}' in {name} is read as a blank.")
             elif word not in _ALWAYS_BLANK:
                 # Case tells short codes apart, such as the genotypes Aa and aa.
                 is_word = word in ("no", "ok") or sum(map(str.isalpha, word)) >= 3
-                is_usual = cell in (cell.lower(), cell.upper(), cell.title(), cell.capitalize())
-                labels[cell] = spelling.setdefault(word, cell) if is_word and is_usual else cell
+                plain = folded(cell)
+                is_usual = plain in (plain.lower(), plain.upper(), plain.title(), plain.capitalize())
+                key = plain.casefold().removesuffix(".") if is_word and is_usual else plain
+                labels[cell] = spelling.setdefault(key, cell)
                 if word in _BLANK_WORDS:
                     self.notes.append(f"'{cell}' in {name} is kept as a category. If it is a blank, give it to na.")
         if merged := [f"'{cell}' as '{label}'" for cell, label in labels.items() if cell != label]:
-            self.notes.append(f"In {name}, labels that differ only in case are one: {listing(merged, 4)}.")
+            self.notes.append(
+                f"In {name}, labels that differ only in how they are typed are one: {listing(merged, 4)}."
+            )
         return labels

@@ -2,12 +2,12 @@
 
 import contextlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from tetradauto.data.cells import CellReader, is_dates
+from tetradauto.data.cells import CellReader, is_dates, shared_unit
 from tetradauto.data.sample import ColumnType
 from tetradauto.errors import InputError
 
@@ -35,6 +35,12 @@ def interpret(
     """Each column's description, the values with one row for each column, and notes for the user."""
     series = dict(frame.items())
     texts = {name: _as_text(cells, blanks[name]) for name, cells in series.items() if _is_text(cells)}
+    units = {
+        name: unit
+        for name, cells in texts.items()
+        if declared.get(name) != "categorical" and (unit := shared_unit(cells.iloc[:500].dropna().unique()))
+    }
+    texts |= {name: texts[name].str.removesuffix(unit).str.strip() for name, unit in units.items()}
     values = np.full((len(series), len(frame)), np.nan)
     for row, cells in zip(values, series.values(), strict=True):
         if cells.dtype.kind in "iufb":
@@ -52,6 +58,8 @@ def interpret(
         wanted = declared.get(name)
         if cells.dtype.kind in "iufb":
             column = _from_numbers(name, row, wanted, blanks[name])
+            if cells.dtype.kind == "b" and len(column.labels) == 2:
+                column = replace(column, labels=("false", "true"))
         elif isinstance(cells.dtype, pd.CategoricalDtype):
             column = _from_factor(name, cells, row, wanted, blanks[name])
         elif name not in texts or (wanted is None and is_dates(texts[name].dropna().iloc[:200])):
@@ -67,7 +75,11 @@ def interpret(
                 "Group them, or exclude the column."
             )
         columns.append(column)
-    return columns, values, reader.notes
+    return (
+        columns,
+        values,
+        [*(f"{name} is read as a number, in {unit}." for name, unit in units.items()), *reader.notes],
+    )
 
 
 def _is_text(cells: pd.Series) -> bool:

@@ -12,9 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from tetradauto.data.binary_files import READERS, read_binary
+from tetradauto.data.binary_files import READERS, WORKBOOKS, read_binary, workbook_text
+from tetradauto.data.cells import is_number
 from tetradauto.data.covariance import is_covariance, read_covariance
 from tetradauto.data.delimited import SEPARATORS, Layout, find_layout, split_rows
+from tetradauto.data.margins import without_margins
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, read_text
 
@@ -25,22 +27,35 @@ ROW_NAMES = "(row names)"
 _FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?")
 
 
-def read_frame(source: DataSource) -> pd.DataFrame:
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in READERS:
-        found = read_binary(Path(source))
-        source = read_delimited(found, str(source), "\t") if isinstance(found, str) else found
-    if isinstance(source, str | os.PathLike):
+def read_frame(source: DataSource, sheet: str | None = None) -> tuple[pd.DataFrame, list[str]]:
+    """With notes for the user."""
+    ending = Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else ""
+    notes: list[str] = []
+    if sheet is not None and ending not in WORKBOOKS:
+        raise InputError("The option sheet is for an Excel or OpenDocument workbook. Leave it out.")
+    if ending in WORKBOOKS:
+        text, notes = workbook_text(Path(source), None if sheet is None else str(sheet))
+        frame = read_delimited(text, str(source), "\t")
+    elif ending in READERS:
+        frame, notes = read_binary(Path(source))
+        frame = _named(frame, str(source))
+    elif isinstance(source, str | os.PathLike):
         text = read_text(source)
         frame = (read_covariance if is_covariance(text) else read_delimited)(text, str(source))
         _check_names(list(frame), str(source))
     elif hasattr(source, "getNumRows"):
         frame = _from_java(source)
     elif isinstance(source, pd.DataFrame):
-        _check_names([str(name) for name in source.columns], "The data frame")
-        frame = source.rename(columns=str)
+        frame = _named(source, "The data frame")
     else:
         raise InputError(f"The data is a {type(source).__name__}. Give a pandas DataFrame or the path of a file.")
-    return frame
+    frame, left_out = without_margins(frame)
+    return frame, notes + left_out
+
+
+def _named(frame: pd.DataFrame, source: str) -> pd.DataFrame:
+    _check_names(names := [str(name) for name in frame.columns], source)
+    return frame.set_axis(names, axis=1)
 
 
 def _check_names(names: list[str], source: str) -> None:
@@ -99,9 +114,13 @@ def _refuse_ragged_rows(text: str, source: str, layout: Layout) -> None:
     """A short row would be padded at its end, which shifts values into the wrong columns."""
     width = len(layout.header)
     named = max(j for j, name in enumerate(layout.header, 1) if name or j == 1)
+    ragged = None
     for line, cells in split_rows(text, layout.separator, source):
         if line > layout.lines_before_data and (len(cells) < named or any(cells[width:])):
+            ragged = ragged or (line, len(cells))
+        # Lines of words alone are footnotes, unless data follows them.
+        if ragged and (any(cells[1:]) or is_number(cells[0])):
             raise InputError(
-                f"{source}, line {line} has {len(cells)} cell(s), but the header has {width}. "
+                f"{source}, line {ragged[0]} has {ragged[1]} cell(s), but the header has {width}. "
                 "Complete or delete the line, or put quotes around a cell that holds the separator."
             )

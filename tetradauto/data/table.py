@@ -13,11 +13,12 @@ import numpy as np
 from tetradauto.data.columns import Column, interpret
 from tetradauto.data.covariance import MOMENTS_ONLY
 from tetradauto.data.lags import with_lags
+from tetradauto.data.margins import is_total
 from tetradauto.data.reading import DataSource, read_frame
 from tetradauto.data.sample import ColumnType, Sample
 from tetradauto.data.screening import screen
 from tetradauto.errors import InputError
-from tetradauto.files import refuse_size
+from tetradauto.files import refuse_cells
 from tetradauto.names import find
 from tetradauto.options import whole
 
@@ -62,10 +63,11 @@ def load_table(
     na: BlankCodes = (),
     lags: int = 0,
     subject: str | None = None,
+    sheet: str | None = None,
 ) -> Table:
-    frame = read_frame(source)
+    frame, notes = read_frame(source, sheet)
     names = list(frame.columns)
-    refuse_size(f"A table of {len(frame):,} rows and {len(names):,} columns", 8 * frame.size)
+    refuse_cells(*frame.shape)
     if len(frame) < MIN_ROWS:
         raise InputError(f"The table has {len(frame)} row(s) of data. A search needs at least {MIN_ROWS}.")
     lags, moments_only = whole(lags, "lags", 0, 1000), MOMENTS_ONLY in frame.attrs
@@ -79,7 +81,13 @@ def load_table(
     for name in _chosen(continuous, names, "continuous"):
         if declared.setdefault(name, "continuous") != "continuous":
             raise InputError(f"The column '{name}' is named as both categorical and continuous. Choose one.")
-    read, values, notes = interpret(frame.drop(columns=excluded), declared, codes := _blank_codes(na, names))
+    codes = _blank_codes(na, names)
+    read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
+    if not moments_only and is_total(values):
+        frame = frame.iloc[:-1]
+        read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
+        notes.append("The last row is the sum of the others, and is left out.")
+    notes += remarks
     reasons = screen(read, values, declared)
     columns = {column.name: replace(column, set_aside=reasons.get(j, "")) for j, column in enumerate(read)}
     columns |= {
@@ -103,6 +111,7 @@ def load_table(
             raise InputError(f"With {lags} lags, {sample.rows} row(s) are left. A search needs at least {MIN_ROWS}.")
     if any(read[j].blanks for j in used) and (empty := np.isnan(sample.values).all(axis=0)).any():
         sample = sample.take(~empty)
+        described = tuple(c if c.set_aside else replace(c, blanks=c.blanks - int(empty.sum())) for c in described)
         notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
     recipe = {
         "path": str(Path(source).resolve()) if isinstance(source, str | os.PathLike) else None,
@@ -111,6 +120,7 @@ def load_table(
         "na": [(name, sorted(found)) for name, found in codes.items() if found],
         "lags": lags,
         "subject": subject,
+        "sheet": sheet,
     }
     return Table(described, sample, tuple(notes), recipe)
 

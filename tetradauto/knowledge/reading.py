@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
+from tetradauto.data.binary_files import WORKBOOKS, workbook_text
 from tetradauto.data.delimited import read_records
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, read_text
@@ -30,9 +32,11 @@ def as_knowledge(source: KnowledgeSource) -> Knowledge:
 
 
 def read_knowledge(path: FilePath) -> Knowledge:
-    """Reads a Tetrad knowledge file, or a CSV file with the columns from, to and probability."""
-    text = read_text(path)
-    if not text.strip() or re.search(rf"^\s*(/knowledge|{'|'.join(_SECTIONS)})\s*$", text, re.I | re.M):
+    """Reads a Tetrad knowledge file, or a CSV file or workbook with the columns from, to and probability."""
+    text = workbook_text(Path(path))[0] if Path(path).suffix.lower() in WORKBOOKS else read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty. Save the knowledge in it again, or leave it out.")
+    if re.search(rf"^\s*(/knowledge|{'|'.join(_SECTIONS)})\s*$", text, re.I | re.M):
         return parse_tetrad(text, str(path))
     claims = (
         Claim(

@@ -141,7 +141,7 @@ def _data(flags: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
     if "," in flags["dataset"] and not Path(flags["dataset"]).exists():
         raise InputError("The flag --dataset takes one file here.")
     if kind == "covariance":
-        frame = read_frame(flags["dataset"])
+        frame = read_frame(flags["dataset"])[0]
         if MOMENTS_ONLY not in frame.attrs:
             raise InputError(
                 f"{flags['dataset']} is no covariance file. Start it with the sample size, then the names."

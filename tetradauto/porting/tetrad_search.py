@@ -81,7 +81,7 @@ class TetradSearch:
         }
 
     def set_data(self, data: Any) -> None:
-        self._data = read_frame(data)
+        self._data = read_frame(data)[0]
 
     def get_data(self) -> pd.DataFrame:
         return self._data

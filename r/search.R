@@ -26,7 +26,7 @@
 #' @param refine Whether to search on from the best trials. Without it, the graph is the winner's own.
 #' @param device `"cuda"` runs the torch learners on a GPU.
 #' @param cluster The address of a Dask scheduler to run the fits on.
-#' @param resume Whether to go on with the run in `out`. Give the seed that it was started with.
+#' @param resume Whether to go on with the run in `out`. It keeps its seed.
 #' @param overwrite Whether to replace what `out` holds.
 #' @param progress Whether to show a progress bar.
 #' @param sheet The sheet of a workbook that holds the table.
@@ -70,7 +70,7 @@ search_with <- function(name, arguments) {
   if (!is.data.frame(arguments$data) && !(is.character(arguments$data) && length(arguments$data) == 1)) {
     fail("data must be a data frame, or the path of a file. For a matrix, use as.data.frame().")
   }
-  arguments$seed <- drawn_seed(arguments$seed)
+  if (!isTRUE(arguments$resume)) arguments$seed <- drawn_seed(arguments$seed)
   arguments[c("data", "out", "knowledge")] <- lapply(arguments[c("data", "out", "knowledge")], expand)
   call_core(name, arguments[names(arguments) != "progress"], arguments$progress)
 }

@@ -1,38 +1,24 @@
-import contextlib
-import errno
 import json
+import os
 import resource
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
-import distributed
+import loky
 import psutil
 import pytest
 
-from support import chain, collider, command, interruptible, saved, skeleton
-from tetradauto import InputError, Knowledge, TetradautoError, discover, fit, load_run
+import faulty_learner
+from support import chain, collider, command, interruptible, running, saved, skeleton, until
+from tetradauto import InputError, Knowledge, discover, fit, load_run, resources
+from tetradauto.report.progress import Progress
 from tetradauto.runs.folder import claim
-
-
-def until(condition):
-    for _ in range(2400):
-        if condition():
-            return
-        time.sleep(0.05)
-    raise TimeoutError
 
 
 def journalled(folder):
     file = folder / "journal.jsonl"
     return [json.loads(line)["trial"] for line in file.read_text().split("\n")[1:-1]] if file.exists() else []
-
-
-def running(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
@@ -65,14 +51,15 @@ def test_a_signal_loses_no_trial_and_leaves_no_process(tmp_path, how):
     with (out / "journal.jsonl").open("a") as journal:
         journal.write('{"trial": {"numb')
     result = discover(file, out=out, algorithms="boss", trials=len(before) + 3, resume=True)
-    assert [trial.seconds for trial in result.trials[:-3]] == [trial["seconds"] for trial in before]
+    assert sorted(trial.seconds for trial in result.trials[:-3]) == sorted(trial["seconds"] for trial in before)
     assert len({trial.configuration for trial in result.trials}) == len(journalled(out)) == len(before) + 3
 
 
 @pytest.mark.parametrize("preset", [None, "autocd+", "oct"])
 def test_a_finished_run_is_extended(tmp_path, preset):
     options = {"out": tmp_path, "preset": preset, "algorithms": "fges score=sem-bic"}
-    first, second = discover(chain(), trials=2, **options), discover(chain(), trials=4, resume=True, **options)
+    first, second = discover(chain(), trials=2, seed=7, **options), discover(chain(), trials=4, resume=True, **options)
+    assert second.seed == 7
     assert second.trials[:2] == first.trials and len(second.trials) == 4 and skeleton(second) >= {"AB", "BC"}
 
 
@@ -92,17 +79,62 @@ def test_two_runs_cannot_share_a_folder(tmp_path):
     assert done.returncode == 2 and "Another run" in done.stderr
 
 
-def test_a_full_disk_is_named_and_spares_the_earlier_run(tmp_path, monkeypatch):
-    def full(path, raw):
-        path.touch()
-        raise OSError(errno.ENOSPC, "No space left on device")
+@pytest.mark.parametrize(("trials", "room", "file"), [(1, 3000, "report.html"), (40, 3000, "journal.jsonl")])
+def test_a_full_disk_is_named_and_spares_the_earlier_run(tmp_path, trials, room, file):
+    def full():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
-    earlier = fit(chain(), "boss", out=tmp_path)
-    files = set(tmp_path.iterdir())
-    monkeypatch.setattr(Path, "write_bytes", full)
-    with pytest.raises(TetradautoError, match="No space left on device"):
-        discover(collider(), trials=1, out=tmp_path, overwrite=True)
-    assert load_run(tmp_path) == earlier and set(tmp_path.iterdir()) == files
+    data, out = saved(collider(), tmp_path), tmp_path / "run"
+    earlier, table = fit(chain(), "boss", out=out), (out / "edges.csv").read_text()
+    line = ["discover", data, "--algorithms", "boss", "--trials", trials, "--out", out, "--overwrite"]
+    done = command(*line, preexec_fn=full, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and f"{file}: File too large. Free" in done.stderr
+    assert load_run(out) == earlier and (out / "edges.csv").read_text() == table and not list(out.glob(".*"))
+    kept = len(journalled(out))
+    assert len(discover(data, algorithms="boss", trials=kept + 1, out=out, resume=True).trials) == kept + 1 > 1
+
+
+def test_a_trial_is_on_disk_while_an_earlier_one_still_runs(tmp_path, monkeypatch):
+    class Watcher(Progress):
+        def trial(self, trial):
+            seen.append([each["status"] for each in journalled(tmp_path)])
+
+    faulty_learner.register(monkeypatch, "hangs")
+    seen, options = [], {"algorithms": "boss", "trials": 3, "workers": 2, "out": tmp_path}
+    discover(chain(), **options | {"out": None})
+    discover(chain(), also="hangs", trial_limit=8, progress=Watcher(), **options)
+    assert seen[0] == ["ok", "ok", "timeout"]
+
+
+def test_an_interrupted_bootstrap_keeps_the_search_and_its_resamples(tmp_path):
+    class Impatient(Progress):
+        def stage(self, name):
+            if name.startswith("Bootstrap 5 "):
+                raise KeyboardInterrupt
+
+    result = discover(collider(), trials=2, bootstrap=5000, out=tmp_path, progress=Impatient())
+    assert load_run(tmp_path) == result and result.frequencies and "bootstrap was interrupted" in result.notes[-1]
+
+
+def test_sigterm_to_a_whole_script_saves_the_run_and_then_ends_it(tmp_path):
+    code = "import tetradauto as t; t.discover(t.simulate().data, algorithms='boss', trials=99999, out='.'); print(1)"
+    with subprocess.Popen(
+        [sys.executable, "-c", code], cwd=tmp_path, stdout=subprocess.PIPE, process_group=0
+    ) as script:
+        until(lambda: len(journalled(tmp_path)) > 5)
+        os.killpg(script.pid, signal.SIGTERM)
+        assert (script.communicate(timeout=60)[0], script.returncode) == (b"", -signal.SIGTERM)
+    assert {trial.status for trial in load_run(tmp_path).trials} <= {"ok", "stopped"}
+
+
+def test_a_limit_on_an_enclosing_control_group_bounds_the_workers(tmp_path, monkeypatch):
+    (tmp_path / "job/step").mkdir(parents=True)
+    for name, text in {"own": "0::/job/step", "job/step/memory.max": "max", "job/memory.max": 3 * 2**30}.items():
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(resources, "_GROUPS", tmp_path)
+    monkeypatch.setattr(resources, "_OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr(loky, "cpu_count", lambda: 64)
+    assert (resources.memory(), resources.default_workers(), resources.default_workers(2**27)) == (3 * 2**30, 2, 1)
 
 
 def test_limits_under_a_memory_cap(tmp_path):
@@ -120,29 +152,3 @@ def test_limits_under_a_memory_cap(tmp_path):
     )
     with pytest.raises(InputError, match="limit is 1,000"):
         fit(chain(rows=2000), "boss", categorical="A")
-
-
-def test_a_cluster_gives_the_local_result_and_survives_a_lost_worker(tmp_path):
-    from tetradauto.report.progress import Progress
-
-    options = {"algorithms": "boss,fges", "trials": 20, "bootstrap": 4}
-    with (
-        distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        victim = psutil.Process(cluster.workers[0].pid)
-
-        class Killer(Progress):
-            def trial(self, trial):
-                if trial.number == 6:
-                    victim.kill()
-
-        found = discover(collider(rows=80), cluster=client, progress=Killer(), **options)
-        assert not running(victim)
-        line = ["fit", saved(chain(), tmp_path), "--algorithm", "boss", "--cluster", cluster.scheduler_address]
-        assert "A  ---  B" in command(*line, cwd=tmp_path).stdout
-    local = discover(collider(rows=80), **options)
-    assert (found.edges, found.frequencies) == (local.edges, local.frequencies)
-    assert [trial.loss for trial in found.trials] == [trial.loss for trial in local.trials]

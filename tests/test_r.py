@@ -1,40 +1,15 @@
 """The R package as users get it, and R from the command line. The testthat suite runs inside R CMD check."""
 
-import os
 import re
 import signal
 import subprocess
 import sys
 
 import pandas as pd
-import pytest
 
-from support import chain, command, committed_copy, interruptible, saved
+from r_support import environment, r, run
+from support import chain, command, interruptible, saved
 from tetradauto import discover, simulate
-
-
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("r")
-    (folder / "library").mkdir()
-    committed_copy(folder / "source")
-    r(folder, f'remotes::install_git("{(folder / "source").as_uri()}", git = "external", dependencies = FALSE)')
-    return folder
-
-
-def environment(home, **changes):
-    values = os.environ | {"R_LIBS": str(home / "library"), "RETICULATE_PYTHON": sys.executable} | changes
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def run(home, *line, **changes):
-    done = subprocess.run(line, cwd=home, env=environment(home, **changes), capture_output=True, text=True, timeout=400)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def r(home, code, **changes):
-    return run(home, "Rscript", "-e", code, **changes)
 
 
 def test_r_cmd_check(home):

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 import charset_normalizer
@@ -48,14 +49,23 @@ def write_text(path: FilePath, text: str) -> None:
 
 
 def write_bytes(path: FilePath, raw: bytes) -> None:
-    """Readers see the old file or the new one, never a part."""
-    path = Path(path)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    write_together({Path(path): raw})
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Readers see an old file or a new one, never a part. If one cannot be written, none is replaced."""
+    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.part") for path in files}
     try:
-        draft.write_bytes(gzip.compress(raw, mtime=0) if path.suffix.lower() == ".gz" else raw)
-        draft.replace(path)
+        for path, raw in files.items():
+            with drafts[path].open("wb") as file:
+                file.write(gzip.compress(raw, mtime=0) if path.suffix.lower() == ".gz" else raw)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            draft.replace(path)
     except OSError as error:
-        draft.unlink(missing_ok=True)
+        for draft in filter(Path.exists, drafts.values()):
+            draft.unlink()
         raise cannot_write(path, error) from None
 
 

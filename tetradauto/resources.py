@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -9,22 +10,34 @@ import psutil
 WORKER_MEMORY_VARIABLE = "TETRADAUTO_WORKER_BYTES"
 _SMALLEST_WORKER = 2**30
 _LARGEST_WORKER = 4 * 2**30
+_COPIES = 4
+"""Of the table, in each process."""
+_GROUPS, _OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+
+
+def _limit_files() -> Iterator[Path]:
+    """A container's limit is on the top control group. Under SLURM or systemd it is on one further down."""
+    for line in _OWN_GROUPS.read_text().splitlines() if _OWN_GROUPS.exists() else ():
+        _, controllers, group = line.split(":", 2)
+        if controllers in ("", "memory"):
+            name, own = "memory.limit_in_bytes" if controllers else "memory.max", Path(group.lstrip("/"))
+            yield from (_GROUPS / controllers / each / name for each in (own, *own.parents))
 
 
 def memory() -> int:
     limits = [psutil.virtual_memory().total]
-    for file in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
+    for file in _limit_files():
         with contextlib.suppress(OSError, ValueError):
-            limits.append(int(Path(file).read_text()))
+            limits.append(int(file.read_text()))
     if hasattr(psutil, "RLIMIT_AS") and (cap := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
         limits.append(cap)
     return min(limits)
 
 
-def default_workers() -> int:
+def default_workers(table_bytes: int = 0) -> int:
     import loky
 
-    return max(1, min(loky.cpu_count(), memory() // _SMALLEST_WORKER - 1, 8))
+    return max(1, min(loky.cpu_count(), memory() // (_SMALLEST_WORKER + _COPIES * table_bytes) - 1, 8))
 
 
 def worker_memory(workers: int = 1) -> int:

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from pathlib import Path
 from typing import Any
 
 from tetradauto import options
@@ -12,10 +13,12 @@ from tetradauto.files import FilePath
 from tetradauto.knowledge.reading import KnowledgeSource
 from tetradauto.report.progress import Progress, progress_display
 from tetradauto.runs.folder import claim
+from tetradauto.runs.journal import seed_of
 from tetradauto.runs.plan import Plan
 from tetradauto.runs.result import Result
 from tetradauto.runs.stages import Stages
 from tetradauto.runs.study import Study
+from tetradauto.signals import terminated_late
 from tetradauto.workers.pool import open_pool
 
 
@@ -26,7 +29,7 @@ def discover(
     out: FilePath | None = None,
     budget: options.Duration | None = None,
     trials: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     workers: int | None = None,
     algorithms: str | list[str] | None = None,
     loss: str | None = None,
@@ -56,6 +59,7 @@ def discover(
     out: a folder to write the run to. `overwrite` lets it replace an earlier run.
     budget: seconds, or text such as "5m". The default is 60 s, or no limit if `trials` is given.
     trials: how many configurations to try. With it and no budget, a seed gives the same result each time.
+    seed: fixes every random choice. The default is 0, or that of the run which is resumed.
     workers: processes to use. The default is one for each core, up to 8.
     algorithms: those to choose from. An entry may fix settings, as in "boss score=bdeu-score". The entry
         "default" stands for the usual ones, so "default,tabu" adds one.
@@ -76,12 +80,16 @@ def discover(
     progress: whether to show progress on standard error.
     """
     started = progress.started if isinstance(progress, Progress) else time.time()
+    if seed is None:
+        seed = seed_of(Path(out)) if resume and out is not None else 0
     plan = Plan.checked(
         budget, trials, trial_limit, seed, workers, algorithms, also, loss, preset, device, refine, latent, bootstrap
     )
     if resume and (out is None or overwrite):
         raise InputError("The option resume needs the run's folder in the option out, and cannot go with overwrite.")
     with contextlib.ExitStack() as stack:
+        if out is not None:
+            stack.enter_context(terminated_late())
         folder = stack.enter_context(claim(out, overwrite=overwrite, resume=resume)) if out is not None else None
         pool = stack.enter_context(open_pool(plan.workers, cluster))
         pool.warm_up(*plan.warm_ups)
@@ -97,7 +105,4 @@ def discover(
         )
         study = Study(table, knowledge, plan.seed, started, neutral=True, scaled=not plan.preset, device=plan.device)
         display = stack.enter_context(progress_display(progress, plan.budget, plan.trials))
-        result = Stages(plan, study, pool, display).run(folder.path if folder else None, resume)
-        if folder:
-            folder.write(result, journalled=True)
-    return result
+        return Stages(plan, study, pool, display).run(folder, resume)

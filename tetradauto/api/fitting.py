@@ -15,11 +15,11 @@ from tetradauto.inference.estimate import Estimate
 from tetradauto.knowledge.reading import KnowledgeSource
 from tetradauto.learners.registry import algorithm_named, brief
 from tetradauto.report.progress import Progress, progress_display
-from tetradauto.resources import default_workers
 from tetradauto.runs.folder import claim
 from tetradauto.runs.plan import MOST_RESAMPLES
 from tetradauto.runs.result import Result
 from tetradauto.runs.study import Study, check_device, compile_in, value_of
+from tetradauto.signals import uninterrupted
 from tetradauto.tuning.losses import fit_job
 from tetradauto.tuning.trials import Trial
 from tetradauto.workers.pool import open_pool
@@ -65,7 +65,7 @@ def fit(
         options.whole(bootstrap, "bootstrap", 0, MOST_RESAMPLES),
         options.one_of(ensemble, "ensemble", ENSEMBLES),
     )
-    workers = default_workers() if workers is None and bootstrap else options.whole(workers or 1, "workers", 1, 256)
+    workers = None if workers is None else options.whole(workers, "workers", 1, 256)
     record = algorithm_named(algorithm)
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
@@ -102,10 +102,11 @@ def fit(
         trial = Trial(1, configuration, "user", "ok", None, seconds, finished, len(graph.edges), "; ".join(notes))
         used = {"trial_limit": None if trial_limit is None else limit, "standardised": False, "bootstrap": bootstrap}
         estimate = (
-            study.bootstrap(pool, display, configuration, bootstrap, limit, ensemble) if bootstrap else Estimate(graph)
-        )
+            bootstrap and study.bootstrap(pool, display, configuration, bootstrap, limit, ensemble)
+        ) or Estimate(graph)
         if estimate.repairs:
             study.notes.append(f"Changed from what the resamples voted for: {'; '.join(estimate.repairs)}.")
+        stack.enter_context(uninterrupted())
         result = study.result(estimate, trial, [trial], "the fit finished", used, checked=folder is not None)
         if folder:
             folder.write(result)

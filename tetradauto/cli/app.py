@@ -36,7 +36,9 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="tetradauto")
-    except TetradautoError as error:
+    except MemoryError:
+        sys.exit("Error: The memory ran out. Use fewer rows, columns or workers.")
+    except (TetradautoError, OSError) as error:
         from tetradauto.report.terminal import printable
 
         print(f"Error: {printable(str(error))}", file=sys.stderr)

@@ -45,7 +45,7 @@ def discover(
         str | None, Option(metavar="TIME", help="Such as 30s or 1h.  [default: 60s, or none with --trials]")
     ] = None,
     trials: Annotated[int | None, Option(help="Configurations to try. With it, a seed gives the same result.")] = None,
-    seed: Seed = 0,
+    seed: Annotated[int | None, Option(help="Fixes every random choice.  [default: 0, or a resumed run's]")] = None,
     workers: Annotated[int | None, Option(help="Processes.  [default: one for each core, up to 8]")] = None,
     algorithms: Annotated[
         list[str] | None, Option(metavar="A,B", help='Choose among these. "boss numStarts=1" fixes a setting.')

@@ -1,5 +1,6 @@
 """Pictures of a graph, laid out by the Graphviz that pygraphviz carries."""
 
+import functools
 import html
 import os
 import textwrap
@@ -87,10 +88,24 @@ def _in_graphviz(*arguments: Any) -> Any:
         return process.submit(_laid_out, *arguments).result()
 
 
-def _laid_out(picture: Picture, read: Callable[..., Any], *arguments: Any) -> Any:
+@functools.cache
+def _graphviz() -> Any:
+    """Its Fontconfig complains, once and past Python, about settings that are newer than itself."""
     import pygraphviz
 
-    graph = pygraphviz.AGraph(string=picture.dot)
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        pygraphviz.AGraph(string="digraph {a [fontname=sans]}").layout("dot")
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
+    return pygraphviz
+
+
+def _laid_out(picture: Picture, read: Callable[..., Any], *arguments: Any) -> Any:
+    graph = _graphviz().AGraph(string=picture.dot)
     graph.layout(picture.program)
     return read(graph, *arguments)
 

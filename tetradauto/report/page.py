@@ -14,6 +14,7 @@ from tetradauto.report.terminal import MARKS
 from tetradauto.runs.result import Result
 
 _MOST_DRAWN = 150
+_MOST_TRACED = 2000
 _NEAR_MISS = 0.2
 
 _pages = jinja2.Environment(
@@ -49,7 +50,10 @@ def _drawing(result: Result) -> Markup:
 
 def _trace(result: Result) -> list[dict[str, object]]:
     """Each trial in a unit square: time across, and up, how far behind the best it is on a logarithmic scale."""
-    trials = [(trial, trial.loss) for trial in result.trials if trial.status == "ok" and trial.loss is not None][:2000]
+    by_time = sorted(result.trials, key=lambda trial: trial.finished)
+    trials = [(trial, trial.loss) for trial in by_time if trial.status == "ok" and trial.loss is not None]
+    step = 1 + len(trials) // _MOST_TRACED
+    trials = [each for place, each in enumerate(trials) if place % step == 0 or each[0] == result.winner]
     if len(trials) < 2:
         return []
     losses = [loss for _, loss in trials]

@@ -11,7 +11,7 @@ import filelock
 
 from tetradauto.data.columns import Column
 from tetradauto.errors import InputError
-from tetradauto.files import FilePath, read_text, write_text
+from tetradauto.files import FilePath, read_text, write_together
 from tetradauto.graph.formats.edge_list import to_csv
 from tetradauto.graph.formats.tetrad_text import to_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
@@ -29,22 +29,21 @@ class RunFolder:
         self.path = path
 
     def write(self, result: Result, *, journalled: bool = False) -> None:
-        if not journalled:
-            (self.path / JOURNAL).unlink(missing_ok=True)
+        from tetradauto.report.page import page  # It draws through modules that read run folders.
+
         tables = {"edges.csv": result.edge_table(), "trials.csv": result.trial_table()}
         if result.frequencies:
             tables["bootstrap.csv"] = result.bootstrap_table()
-        else:
-            (self.path / "bootstrap.csv").unlink(missing_ok=True)
-        for name, table in tables.items():
-            cells = table.astype(object).where(table.notna(), None)
-            write_text(self.path / name, to_csv(list(table), cells.itertuples(index=False)))
-        write_text(self.path / "graph.txt", to_text(result.graph, result.frequencies))
-        from tetradauto.report.page import page  # It draws through modules that read run folders.
-
-        write_text(self.path / "report.html", page(result))
+        texts = {
+            name: to_csv(list(table), table.astype(object).where(table.notna(), None).itertuples(index=False))
+            for name, table in tables.items()
+        }
+        texts |= {"graph.txt": to_text(result.graph, result.frequencies), "report.html": page(result)}
         # Last, since it marks the run as finished.
-        write_text(self.path / "run.json", json.dumps(to_plain(result), indent=1, ensure_ascii=False) + "\n")
+        texts["run.json"] = json.dumps(to_plain(result), indent=1, ensure_ascii=False) + "\n"
+        write_together({self.path / name: text.encode() for name, text in texts.items()})
+        for name in set(FILES) - {*texts, journalled and JOURNAL}:
+            (self.path / name).unlink(missing_ok=True)
 
 
 @contextlib.contextmanager
@@ -67,6 +66,8 @@ def claim(folder: FilePath, *, overwrite: bool, resume: bool = False) -> Iterato
                 f"{path} already holds {taken[0]}. Choose another folder, or replace that run "
                 "with --overwrite (overwrite=True in Python)." + " Or go on with it, by --resume." * (JOURNAL in taken)
             )
+        for draft in (draft for name in FILES for draft in path.glob(f".{name}.*.part")):  # Left by a killed run.
+            draft.unlink()
         yield RunFolder(path)
     finally:
         with contextlib.suppress(OSError):

@@ -1,8 +1,12 @@
 """journal.jsonl: each trial on disk as soon as it ends, so that a killed search can go on."""
 
+import contextlib
+import functools
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, replace
+import os
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +14,7 @@ import numpy as np
 
 from tetradauto.errors import InputError
 from tetradauto.files import cannot_write, write_text
-from tetradauto.graph.model import SYMBOLS, Edge, Graph
+from tetradauto.graph.model import SYMBOLS, Edge, Graph, GraphKind
 from tetradauto.learners.records import Configuration
 from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.trials import Trial
@@ -19,7 +23,7 @@ JOURNAL = "journal.jsonl"
 
 
 def plain_trial(trial: Trial) -> dict[str, Any]:
-    plain = asdict(trial)
+    plain = dict(vars(trial))
     del plain["configuration"]
     return plain | {"algorithm": trial.algorithm, "settings": trial.configuration.settings}
 
@@ -29,32 +33,48 @@ def trial_from_plain(plain: dict[str, Any]) -> Trial:
     return Trial(configuration=Configuration(plain["algorithm"], tuple(plain["settings"].items())), **rest)
 
 
+def seed_of(folder: Path) -> int:
+    """0 where there is no sound journal, which reading it then reports."""
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError), (folder / JOURNAL).open("rb") as file:
+        return int(json.loads(file.readline())["seed"])
+    return 0
+
+
 class Journal:
     """The first line says what was searched. Trials are comparable only while that stays the same."""
 
     def __init__(self, folder: Path, subject: Mapping[str, Any]) -> None:
         self._path, self._subject = folder / JOURNAL, dict(subject)
-        self._resumed = False
-        self._opening: list[str] | None = [json.dumps(self._subject)]
+        self._lock = threading.Lock()
+        self._replacing = self._path.exists() or (folder / "run.json").exists()
+        self._unwritten: list[str] | None = [json.dumps(self._subject)]
 
     def read(self, nodes: list[str]) -> list[tuple[Trial, Evaluation | None]]:
+        """In the order asked, and numbered without the gaps that unfinished trials left."""
         if not self._path.exists():
             return []
-        self._resumed = True
-        # What follows the last line break is a trial that was being written.
-        self._opening = self._path.read_bytes().decode(errors="replace").split("\n")[:-1]
+        whole = self._path.read_bytes().rpartition(b"\n")[0]  # What follows is a trial that was being written.
+
+        @functools.cache
+        def graph(kind: GraphKind, *edges: str) -> Graph:
+            return Graph.of(nodes, (Edge(a, b, *SYMBOLS[mark]) for a, mark, b in map(str.split, edges)), kind)
+
         try:
-            subject, *entries = map(json.loads, self._opening)
+            lines = map(json.loads, whole.split(b"\n"))
+            subject = next(lines)
             if changed := [name for name in self._subject if subject[name] != self._subject[name]]:
                 raise InputError(
                     f"The run in {self._path.parent} cannot go on, as its {changed[0]} has changed. "
                     "Give what it was started with, or start again in another folder."
                 )
-            return [_restored(entry, number, nodes) for number, entry in enumerate(entries, 1)]
+            found = sorted((_restored(entry, graph) for entry in lines), key=lambda each: each[0].number)
         except InputError:
             raise
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{self._path} is damaged ({error!r}). Start again with the option overwrite.") from None
+        os.truncate(self._path, len(whole) + 1)
+        self._unwritten = None
+        return [(replace(trial, number=number), rest) for number, (trial, rest) in enumerate(found, 1)]
 
     def append(self, trial: Trial, evaluation: Evaluation | None) -> None:
         if trial.status == "stopped":
@@ -65,26 +85,35 @@ class Journal:
             entry["graph"] = graph and {"kind": graph.kind, "edges": list(map(str, graph.edges))}
             entry["detail"] = evaluation.detail
         line = json.dumps(entry, default=np.ndarray.tolist)
-        if self._opening is not None:
-            # Until a trial gives a graph there is nothing to keep, and an earlier run's journal stays.
-            self._opening.append(line)
-            if trial.status == "ok" or self._resumed:
-                write_text(self._path, "".join(f"{each}\n" for each in self._opening))
-                self._opening = None
-            return
+        with self._lock:
+            if self._unwritten is None:
+                self._add(f"{line}\n".encode())
+                return
+            self._unwritten.append(line)
+            if trial.status == "ok" or not self._replacing:  # An earlier run stays until there is a graph to keep.
+                write_text(self._path, "".join(f"{each}\n" for each in self._unwritten))
+                self._unwritten = None
+
+    def _add(self, line: bytes) -> None:
+        size = self._path.stat().st_size
         try:
-            with self._path.open("a", encoding="utf-8") as file:
-                file.write(f"{line}\n")
+            with self._path.open("ab") as file:
+                file.write(line)
+                file.flush()
+                os.fsync(file.fileno())
         except OSError as error:
+            os.truncate(self._path, size)  # Half a line would spoil the next.
             raise cannot_write(self._path, error) from None
 
+    def discard(self) -> None:
+        """For a search in which no trial gave a graph."""
+        if not self._replacing:
+            self._path.unlink(missing_ok=True)
 
-def _restored(entry: dict[str, Any], number: int, nodes: list[str]) -> tuple[Trial, Evaluation | None]:
-    trial = replace(trial_from_plain(entry["trial"]), number=number)
+
+def _restored(entry: dict[str, Any], graph: Callable[..., Graph]) -> tuple[Trial, Evaluation | None]:
+    trial = trial_from_plain(entry["trial"])
     if "graph" not in entry:
         return trial, None
     plain = entry["graph"]
-    graph = plain and Graph.of(
-        nodes, (Edge(a, b, *SYMBOLS[mark]) for a, mark, b in map(str.split, plain["edges"])), plain["kind"]
-    )
-    return trial, Evaluation(graph, trial.loss, (), entry["detail"])
+    return trial, Evaluation(plain and graph(plain["kind"], *plain["edges"]), trial.loss, (), entry["detail"])

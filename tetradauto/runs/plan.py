@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from tetradauto import options
 from tetradauto.data.sample import Sample
 from tetradauto.errors import InputError
-from tetradauto.resources import default_workers
 from tetradauto.tuning.losses import EvidenceLoss, Loss, MagLoss
 from tetradauto.tuning.presets import PRESETS, Preset
 from tetradauto.tuning.space import Space, default_space, named_space, preset_space
@@ -25,7 +24,7 @@ class Plan:
     trials: int | None
     trial_limit: float | None
     seed: int
-    workers: int
+    workers: int | None
     algorithms: tuple[str, ...]
     also: tuple[str, ...]
     loss: str | None
@@ -59,7 +58,7 @@ class Plan:
             None if trials is None else options.whole(trials, "trials", 1),
             None if trial_limit is None else options.seconds(trial_limit, "trial_limit"),
             options.whole(seed, "seed", 0),
-            default_workers() if workers is None else options.whole(workers, "workers", 1, 256),
+            None if workers is None else options.whole(workers, "workers", 1, 256),
             tuple(options.items(algorithms)),
             tuple(options.items(also)),
             None if loss is None else options.one_of(loss, "loss", LOSSES),

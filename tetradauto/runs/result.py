@@ -1,6 +1,6 @@
 """What a run returns: plain, immutable data."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -98,7 +98,7 @@ class Result:
 
     def trial_table(self) -> pd.DataFrame:
         rows = [
-            asdict(trial) | {"algorithm": trial.algorithm, "parameters": words(trial.configuration.settings)}
+            vars(trial) | {"algorithm": trial.algorithm, "parameters": words(trial.configuration.settings)}
             for trial in self.trials
         ]
         names = [

@@ -4,16 +4,17 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 
-from tetradauto.errors import InputError
+from tetradauto.errors import InputError, SearchError
 from tetradauto.inference.estimate import Estimate
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
 from tetradauto.report.progress import Progress
+from tetradauto.runs.folder import RunFolder
 from tetradauto.runs.journal import Journal
 from tetradauto.runs.plan import DEFAULT_BUDGET, Plan
 from tetradauto.runs.result import Result
 from tetradauto.runs.study import Study, check_device, compile_in, value_of
+from tetradauto.signals import uninterrupted
 from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import COMPILE
 from tetradauto.tuning.search import INTERRUPTED, Limits, Search
@@ -41,12 +42,13 @@ class Stages:
         study.check_bootstrap(plan.bootstrap)
         self.deadline = study.started + plan.budget
         self.by_evidence = self.judge.name == "evidence"
+        self.interrupted = False
 
     @property
     def left(self) -> float:
         return self.deadline - time.time()
 
-    def run(self, folder: Path | None, resume: bool) -> Result:
+    def run(self, folder: RunFolder | None, resume: bool) -> Result:
         plan, study = self.plan, self.study
         study.notes += self.space.notes
         self.pool.load(study.problem)
@@ -57,28 +59,42 @@ class Stages:
             "seed": plan.seed,
         }
         subject |= {"loss": self.judge.name, "preset": plan.preset, "option latent": plan.latent}
-        journal = Journal(folder, subject) if folder else None
+        journal = Journal(folder.path, subject) if folder else None
         earlier = journal.read(study.problem.nodes) if journal and resume else []
-        search, reason = self._search(journal, earlier)
+        if resume and not earlier:
+            study.notes.append("The folder held no trial to go on from, so the search started afresh.")
+        try:
+            search, reason = self._search(journal, earlier)
+        except SearchError:
+            if journal and not earlier:
+                journal.discard()
+            raise
         if reason == INTERRUPTED:
-            self.deadline = time.time() + 1
-        graph, winner = self.judge.choose(study.problem.sample, self.deadline + _GRACE / 2)
+            self.interrupted, self.deadline = True, time.time() + 1
+        with uninterrupted():
+            graph, winner = self.judge.choose(study.problem.sample, self.deadline + _GRACE / 2)
         weighed = self._weighed() if self.by_evidence else None
         # Where the user left our search out, the graph is the winner's own.
         refined = plan.refine and weighed is not None and any(each.name == "order" for each in self.space.algorithms)
         estimate = weighed if weighed and refined else (weighed or Estimate(graph))._replace(graph=graph)
-        if plan.bootstrap and reason != INTERRUPTED:
-            resampled = study.bootstrap(self.pool, self.display, winner.configuration, plan.bootstrap, self.trial_limit)
+        if (count := 0 if self.interrupted else plan.bootstrap) and (
+            resampled := study.bootstrap(self.pool, self.display, winner.configuration, count, self.trial_limit)
+        ):
             arrows = resampled.arrows if estimate.arrows is None else estimate.arrows
             estimate = estimate._replace(arrows=arrows, frequencies=resampled.frequencies)
         used = asdict(plan) | {
             "budget": plan.budget if plan.budget < math.inf else None,
             "trial_limit": self.trial_limit,
+            "workers": self.pool.size,
             "loss": self.judge.name,
             "algorithms": plan.algorithms or [each.name for each in self.space.algorithms],
             "standardised": not plan.preset,
         }
-        return study.result(estimate, winner, search.trials, reason, used, refined)
+        with uninterrupted():
+            result = study.result(estimate, winner, search.trials, reason, used, refined)
+            if folder:
+                folder.write(result, journalled=True)
+        return result
 
     def _search(
         self, journal: Journal | None, earlier: Sequence[tuple[Trial, Evaluation | None]]
@@ -97,17 +113,16 @@ class Stages:
         self.display.stage("Trying algorithms")
         seconds = max((1 - _REFINING_SHARE * self.by_evidence) * self.left, min(1.0, self.left + _GRACE / 2))
         patience = None if plan.trials or plan.preset else plan.budget
-        limits = Limits(study.started, time.time() + seconds, self.trial_limit, plan.trials, patience)
+        before = max((trial.finished for trial, _ in earlier), default=0)
+        limits = Limits(study.started - before, time.time() + seconds, self.trial_limit, plan.trials, patience)
 
-        def record(trial: Trial, evaluation: Evaluation | None) -> None:
+        def keep(trial: Trial, evaluation: Evaluation | None) -> None:
             if journal:
                 journal.append(trial, evaluation and self.judge.worth_keeping(evaluation))
-            self.display.trial(trial)
 
-        search = Search(self.pool, self.judge, limits, record)
+        search = Search(self.pool, self.judge, limits, keep, self.display.trial)
         for trial, evaluation in self._rescored(earlier) if self.by_evidence and earlier else earlier:
             search.adopt(trial, evaluation and self.judge.restored(evaluation))
-            self.display.trial(trial)
         return search, search.run(self.space, self.own, proposer)
 
     def _rescored(self, earlier: Sequence[tuple[Trial, Evaluation | None]]) -> list[tuple[Trial, Evaluation | None]]:
@@ -136,7 +151,7 @@ class Stages:
         try:
             status, value, reason, _ = self.pool.submit(job).result()
         except KeyboardInterrupt:
-            status, reason = "failed", "interrupted"
+            self.interrupted, status, reason = True, "failed", "interrupted"
         if status == "ok":
             if value.draws < _FEW_DRAWS:
                 self.study.notes.append(

@@ -149,18 +149,27 @@ class Study:
         count: int,
         limit: float,
         ensemble: str = "highest",
-    ) -> Estimate:
+    ) -> Estimate | None:
+        """An interruption keeps the resamples that have ended. None if there are none."""
         job = fit_job(configuration, self.seed)._replace(
             function="tetradauto.inference.bootstrap:replicate", limit=limit
         )
-        outcomes: list[Outcome] = []
-        for future in [pool.submit(job._replace(arguments=(*job.arguments, number))) for number in range(count)]:
-            progress.stage(f"Bootstrap {len(outcomes) + 1} of {count}")
-            outcomes.append(future.result())
+        jobs = []
+        try:
+            for number in range(count):
+                jobs.append(pool.submit(job._replace(arguments=(*job.arguments, number))))
+            for number, future in enumerate(jobs, 1):
+                progress.stage(f"Bootstrap {number} of {count}")
+                future.result()
+        except KeyboardInterrupt:
+            pool.stop()
+        outcomes = [outcome for future in jobs if (outcome := future.result()).status != "stopped"]
+        if len(outcomes) < count:
+            self.notes.append(f"The bootstrap was interrupted after {len(outcomes)} of {count} resamples.")
         graphs = [outcome.value for outcome in outcomes if outcome.status == "ok"]
         if failed := [outcome for outcome in outcomes if outcome.status != "ok"]:
             self.notes.append(f"{len(failed)} of {count} resamples gave no graph, and do not count: {failed[0].reason}")
-        return tally(graphs or value_of(failed[0], "Every resample"), self.problem.constraints, ensemble)
+        return tally(graphs, self.problem.constraints, ensemble) if graphs else None
 
     def result(
         self,

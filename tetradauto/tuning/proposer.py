@@ -2,26 +2,22 @@
 
 import contextlib
 import logging
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import ConfigSpace as cs
-from smac import AlgorithmConfigurationFacade, Scenario
-from smac.acquisition.maximizer import RandomSearch
-from smac.initial_design import RandomInitialDesign
-from smac.main.config_selector import ConfigSelector
+import numpy as np
 from smac.main.exceptions import ConfigurationSpaceExhaustedException
-from smac.model.random_forest import RandomForest
 from smac.runhistory import TrialInfo, TrialValue
 
 from tetradauto.data.sample import Sample
 from tetradauto.learners.records import Configuration, Parameter
+from tetradauto.tuning.smac_parts import new_smac
 from tetradauto.tuning.space import Space
 from tetradauto.tuning.trials import Origin
 
-_TRIES = 200
+_SMAC_TRIES, _RANDOM_TRIES = 8, 200
+_REMEMBERED = 200
 
 
 @contextlib.contextmanager
@@ -64,39 +60,33 @@ def _dimension(name: str, parameter: Parameter, sample: Sample) -> Any:
 
 
 class Proposer:
-    batch = 8
-    """SMAC refits its model once for this many proposals, since a refit costs more than most trials."""
+    """SMAC's cost grows with its history. So it is renewed at times, from the best trials and some of the rest."""
 
-    @_quietly()
     def __init__(self, space: Space, seed: int, random: bool = False) -> None:
         self._space, self._random = space, random
         self._algorithms = {algorithm.name: algorithm for algorithm in space.algorithms}
         self._dimensions = configuration_space(space, seed)
-        self._asked: dict[Configuration, TrialInfo] = {}
+        self._rng = np.random.default_rng(seed)
         self._costs: dict[Configuration, float] = {}
-        self._seed = seed
-        # SMAC writes its scenario at once, and nothing more unless asked.
-        with tempfile.TemporaryDirectory() as folder:
-            scenario = Scenario(
-                self._dimensions, output_directory=Path(folder), deterministic=True, n_trials=10**9, seed=seed
-            )
-            self._smac = AlgorithmConfigurationFacade(
-                scenario,
-                None,
-                model=RandomForest(self._dimensions, n_trees=10, n_jobs=1, seed=seed),
-                initial_design=RandomInitialDesign(scenario, n_configs=0),
-                acquisition_maximizer=RandomSearch(self._dimensions, challengers=300, seed=seed),
-                intensifier=AlgorithmConfigurationFacade.get_intensifier(scenario, max_config_calls=1),
-                random_design=AlgorithmConfigurationFacade.get_random_design(scenario, probability=0.3),
-                config_selector=ConfigSelector(scenario, retrain_after=self.batch),
-                logging_level=False,
-                overwrite=True,
-            )
+        self._asked: dict[Configuration, TrialInfo] = {}
+        self._smac: Any = None
+        self._renewal = 0
+
+    def _renew(self) -> None:
+        count, ranked = len(self._costs), sorted(self._costs, key=self._costs.__getitem__)
+        best, rest = ranked[: _REMEMBERED // 2], ranked[_REMEMBERED // 2 :]
+        self._smac = new_smac(self._dimensions, int(self._rng.integers(2**31)), int(np.clip(count // 4, 8, 64)))
+        self._renewal = count + int(np.clip(count, 64, _REMEMBERED))
+        self._asked.clear()
+        for configuration in (*best, *(rest[j] for j in self._rng.permutation(len(rest))[: _REMEMBERED // 2])):
+            self.tell(configuration, self._costs[configuration])
 
     @_quietly()
     def ask(self, seen: set[Configuration]) -> tuple[Configuration, Origin] | None:
         """One that is not in `seen`, or None once the space is used up."""
-        for _ in range(0 if self._random else self.batch):
+        if len(self._costs) >= self._renewal and not self._random:
+            self._renew()
+        for _ in range(0 if self._random else _SMAC_TRIES):
             try:
                 info = self._smac.ask()
             except (ConfigurationSpaceExhaustedException, StopIteration):
@@ -107,14 +97,17 @@ class Proposer:
                 return configuration, "smac"
             if configuration in self._costs:
                 self._smac.tell(info, TrialValue(self._costs[configuration]), save=False)
-        drawn = (self._decode(self._dimensions.sample_configuration()) for _ in range(_TRIES))
+        drawn = (self._decode(self._dimensions.sample_configuration()) for _ in range(_RANDOM_TRIES))
         return next(((each, "random") for each in drawn if each not in seen), None)
 
     @_quietly()
     def tell(self, configuration: Configuration, cost: float) -> None:
         self._costs[configuration] = cost
-        info = self._asked.pop(configuration, None) or self._encode(configuration)
-        if info and not self._random:
+        if (
+            self._smac
+            and not self._random
+            and (info := self._asked.pop(configuration, None) or self._encode(configuration))
+        ):
             self._smac.tell(info, TrialValue(cost), save=False)
 
     def _decode(self, point: cs.Configuration) -> Configuration:
@@ -137,4 +130,4 @@ class Proposer:
             point = cs.Configuration(self._dimensions, {"algorithm": configuration.algorithm, **values})
         except ValueError:
             return None
-        return TrialInfo(point, seed=self._seed)
+        return TrialInfo(point)

@@ -6,10 +6,12 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tetradauto.errors import SearchError, listing
 from tetradauto.learners.records import Configuration
+from tetradauto.signals import uninterrupted
 from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import Loss
 from tetradauto.tuning.space import Space
@@ -20,9 +22,11 @@ if TYPE_CHECKING:
     from tetradauto.tuning.proposer import Proposer
 
 INTERRUPTED = "it was interrupted"
-_IDLE_TRIALS = 16
+_IDLE_TRIALS, _MOST_IDLE_TRIALS = 16, 5000
 _LEAST_IDLE, _MOST_IDLE = 0.04, 0.1
 """Shares of the budget. Without a better graph, a search ends after the first given enough trials, or the second."""
+
+Finished = tuple[Trial, Evaluation | None]
 
 
 @dataclass(frozen=True)
@@ -36,14 +40,29 @@ class Limits:
 
 
 class Search:
+    """Trials are numbered in the order asked."""
+
     def __init__(
-        self, pool: Pool, loss: Loss, limits: Limits, on_trial: Callable[[Trial, Evaluation | None], None]
+        self,
+        pool: Pool,
+        loss: Loss,
+        limits: Limits,
+        keep: Callable[[Trial, Evaluation | None], None],
+        show: Callable[[Trial], None],
     ) -> None:
-        self.pool, self.loss, self.limits, self.on_trial = pool, loss, limits, on_trial
-        self.trials: list[Trial] = []
-        self._pending: dict[futures.Future[Outcome], tuple[Configuration, Origin]] = {}
+        """`keep` is called the moment that a trial ends, on any thread. `show` is called later, on the caller's."""
+        self.pool, self.loss, self.limits, self._keep, self._show = pool, loss, limits, keep, show
+        self._trials: dict[int, Trial] = {}
+        self._pending: dict[futures.Future[Finished], Origin] = {}
         self._improved = (time.time(), 0)
         self._lowest = math.inf
+
+    @property
+    def trials(self) -> list[Trial]:
+        trials = [self._trials[number] for number in sorted(self._trials)]
+        while trials and trials[-1].status == "stopped" and trials[-1].seconds < 0.05:  # These were only waiting.
+            trials.pop()
+        return trials
 
     def run(self, space: Space, own: Sequence[Configuration], proposer: "Proposer") -> str:
         """Returns why it ended."""
@@ -51,11 +70,11 @@ class Search:
             reason = self._loop(space, own, proposer)
         except KeyboardInterrupt:
             reason = INTERRUPTED
-        self.pool.stop()
-        for future in list(self._pending):
-            if future.result().status != "stopped" or future.result().seconds > 0.05:
-                self._record(future)
-        if not any(trial.status == "ok" for trial in self.trials):
+        with uninterrupted():
+            self.pool.stop()
+            for future in self._pending:
+                self.adopt(*future.result())
+        if not any(trial.status == "ok" for trial in self._trials.values()):
             if reason == INTERRUPTED:
                 raise KeyboardInterrupt
             reasons = Counter(f"{trial.algorithm}: {trial.reason}" for trial in self.trials)
@@ -65,52 +84,64 @@ class Search:
 
     def _loop(self, space: Space, own: Sequence[Configuration], proposer: "Proposer") -> str:
         limits, repeatable = self.limits, self.limits.trials is not None
-        for trial in self.trials:
+        for trial in self._trials.values():
             proposer.tell(trial.configuration, self._cost(trial))
-        seen = {trial.configuration for trial in self.trials}
+        seen = {trial.configuration for trial in self._trials.values()}
         firsts: dict[Configuration, Origin] = dict.fromkeys(own, "user")
         firsts |= {each: "start" for each in space.starts if each not in firsts}
         queue = deque(item for item in firsts.items() if item[0] not in seen)
         seen.update(firsts)
         exhausted = False
-        self._improved = (time.time(), len(self.trials))
+        self._improved = (time.time(), len(self._trials))
         while True:
             if time.time() >= limits.deadline:
                 return "the time budget was spent"
             if not queue and self._stalled():
                 return "the best graph had stopped changing"
-            # A repeatable run asks in whole batches and tells in the same order, whatever the workers' pace.
-            room = (
-                (0 if self._pending else len(queue) or proposer.batch)
-                if repeatable
-                else 2 * self.pool.size - len(self._pending)
-            )
-            room = min(room, (limits.trials or 2**62) - len(self.trials) - len(self._pending))
-            for _ in range(room):
-                if not queue and not exhausted and (self.trials or len(self._pending) < self.pool.size or repeatable):
-                    proposal = proposer.ask(seen)
-                    exhausted = proposal is None
-                    queue.extend([proposal] if proposal else [])
-                if queue:
-                    seen.add(queue[0][0])
-                    job = self.loss.job(queue[0][0])._replace(limit=limits.trial_seconds, deadline=limits.deadline)
-                    self._pending[self.pool.submit(job)] = queue.popleft()
+            if (queue or (not exhausted and self._can_propose())) and self._has_room():
+                proposal = queue.popleft() if queue else proposer.ask(seen)
+                exhausted = proposal is None
+                if proposal:
+                    seen.add(proposal[0])
+                    self._start(*proposal)
+                continue
             if not self._pending:
-                count = len(self.trials)
+                count = len(self._trials)
                 return f"all {count} configurations were tried" if exhausted else f"{count} trials were run"
+            # A repeatable run learns of results in the order asked, and only when it has nothing to ask.
             awaited = list(self._pending)[: 1 if repeatable else None]
-            done = futures.wait(awaited, 0.1, futures.FIRST_COMPLETED).done
-            for future in filter(done.__contains__, awaited):
-                trial = self._record(future)
-                if trial.status != "stopped":
+            for future in futures.wait(awaited, 0.1, futures.FIRST_COMPLETED).done:
+                self.adopt(*future.result())
+                del self._pending[future]
+                if (trial := future.result()[0]).status != "stopped":
                     proposer.tell(trial.configuration, self._cost(trial))
 
-    def _record(self, future: futures.Future[Outcome]) -> Trial:
-        configuration, origin = self._pending.pop(future)
-        status, value, reason, seconds = future.result()
+    def _has_room(self) -> bool:
+        """How far a repeatable run asks ahead cannot depend on the workers, so it grows with the run."""
+        if self.limits.trials is None:
+            return len(self._pending) < 2 * self.pool.size
+        known = len(self._trials)
+        return len(self._pending) < min(max(8, known // 2), 512, self.limits.trials - known)
+
+    def _can_propose(self) -> bool:
+        """SMAC has nothing to go on until the starts are in, but an idle worker is better off with a guess."""
+        if self.limits.trials is None:
+            return bool(self._trials) or len(self._pending) < self.pool.size
+        return not self._starting()
+
+    def _starting(self) -> bool:
+        return any(origin in ("user", "start") for origin in self._pending.values())
+
+    def _start(self, configuration: Configuration, origin: Origin) -> None:
+        job = self.loss.job(configuration)._replace(limit=self.limits.trial_seconds, deadline=self.limits.deadline)
+        finish = partial(self._finish, len(self._trials) + len(self._pending) + 1, configuration, origin)
+        self._pending[self.pool.submit(job, finish)] = origin
+
+    def _finish(self, number: int, configuration: Configuration, origin: Origin, outcome: Outcome) -> Finished:
+        status, value, reason, seconds = outcome
         graph, loss = (value.graph, value.loss) if value else (None, None)
         trial = Trial(
-            len(self.trials) + 1,
+            number,
             configuration,
             origin,
             "dropped" if value and graph is None else status,
@@ -120,16 +151,18 @@ class Search:
             len(graph.edges) if graph else None,
             "; ".join(value.notes) if value else reason,
         )
-        self.adopt(trial, value)
-        self.on_trial(trial, value)
-        return trial
+        self._keep(trial, value)
+        return trial, value
 
     def adopt(self, trial: Trial, evaluation: Evaluation | None) -> None:
-        self.trials.append(trial)
+        """Ctrl-C can cut this short, so it is safe to repeat."""
+        self._trials[trial.number] = trial
         if evaluation:
             self.loss.observe(trial, evaluation)
         if trial.loss is not None and trial.loss < self._lowest - self.loss.tolerance:
-            self._lowest, self._improved = trial.loss, (time.time(), len(self.trials))
+            self._lowest, self._improved = trial.loss, (time.time(), len(self._trials))
+        if trial.status != "stopped":
+            self._show(trial)
 
     def _cost(self, trial: Trial) -> float:
         """What SMAC minimises. Under a time budget, a slow trial counts as a little worse."""
@@ -138,11 +171,8 @@ class Search:
 
     def _stalled(self) -> bool:
         budget, (when, count) = self.limits.budget, self._improved
-        if (
-            budget is None
-            or self._lowest == math.inf
-            or any(who in ("user", "start") for _, who in self._pending.values())
-        ):
+        if budget is None or self._lowest == math.inf or self._starting():
             return False
-        enough = len(self.trials) - count >= _IDLE_TRIALS
-        return time.time() - when > budget * (_LEAST_IDLE if enough else _MOST_IDLE)
+        idle = len(self._trials) - count
+        share = _LEAST_IDLE if idle >= _IDLE_TRIALS else _MOST_IDLE
+        return idle >= _MOST_IDLE_TRIALS or time.time() - when > budget * share

@@ -1,30 +1,45 @@
 """Running jobs on a Dask cluster. A Dask worker keeps processes that it can kill, as the local pool does."""
 
+import contextlib
 import multiprocessing
 import threading
 import time
 import uuid
+from collections import defaultdict
 from typing import Any
 
 import distributed
 
-from tetradauto.errors import InputError
-from tetradauto.learners.problem import Problem
+from tetradauto.errors import InputError, TetradautoError
+from tetradauto.learners.problem import Problem, Survey
 from tetradauto.workers.pool import Job, Outcome, Pool, Shipment, return_worker, take_worker
 
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 10, 60, 2
+_MOST_HELD = 4
+
 _held: dict[str, Shipment] = {}
-"""On a Dask worker: the last few problems."""
+"""On a Dask worker: the problems of the runs in progress, and of a few that were killed."""
 
 
-def _run_there(key: str, surveyed: bool, problem: Problem | None, job: Job, seconds: float, stop: str) -> Outcome | str:
-    """Returns its own address if it needs the table first, which is then sent this once."""
-    if problem is not None:
-        _held[key] = Shipment(problem, key)
-        while len(_held) > 2:
-            del _held[next(iter(_held))]
+def _lacking(key: str, surveyed: bool) -> str:
+    return "table" if key not in _held else "survey" if surveyed and not _held[key].problem.survey else ""
+
+
+def _hold(key: str, part: Problem | Survey | None) -> None:
+    if isinstance(part, Survey):
+        _held[key].problem.adopt(part)
+    elif part is None:
+        _held.pop(key, None)
+    else:
+        _held[key] = Shipment(part, key)
+        for stale in list(_held)[:-_MOST_HELD]:
+            del _held[stale]
+
+
+def _run_there(key: str, surveyed: bool, job: Job, seconds: float, stop: str) -> Outcome | str:
+    """Returns its own address if it needs something first."""
     here = distributed.get_worker()
-    if key not in _held or (surveyed and not _held[key].problem.survey):
+    if _lacking(key, surveyed):
         return here.address
     multiprocessing.current_process().daemon = False  # A daemon may have no children; ours end with their parent.
     worker = take_worker(here.state.nthreads)
@@ -43,12 +58,22 @@ class ClusterPool(Pool):
             self._client = (
                 distributed.Client(cluster, timeout=_CONNECT_SECONDS, set_as_default=False) if self._own else cluster
             )
-            self._client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
-        except (OSError, ValueError, TypeError) as error:
+            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(
                 f"Cannot use the Dask cluster {cluster} ({error}). Start its scheduler and workers first."
             ) from None
-        super().__init__(sum(self._client.nthreads().values()), local=False)
+        super().__init__(0)
+        self._counted = 0.0
+        self._supplying: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    @property
+    def size(self) -> int:
+        """A batch system's workers come and go."""
+        if time.time() > self._counted + _RECOUNT_SECONDS and self._client.status == "running":
+            with contextlib.suppress(OSError):
+                self._size, self._counted = sum(self._client.nthreads().values()), time.time()
+        return max(1, self._size)
 
     def _run(self, job: Job, stop: threading.Event) -> Outcome:
         shipment, begun, name = self._shipment, time.time(), uuid.uuid4().hex
@@ -57,31 +82,47 @@ class ClusterPool(Pool):
             while not isinstance(found, Outcome):
                 if stop.is_set() or time.time() > job.deadline:
                     return Outcome("stopped", None, "the search ended first")
-                arguments = shipment.key, bool(shipment.problem.survey), shipment.problem if found else None, job
-                where = {"workers": [found], "allow_other_workers": True} if found else {}
-                seconds = job.deadline - time.time()
-                future = self._client.submit(_run_there, *arguments, seconds, name, pure=False, **where)
+                where = {"workers": [found], "allow_other_workers": True} if found and self._supply(found) else {}
+                arguments = shipment.key, bool(shipment.problem.survey), job, job.deadline - time.time(), name
+                future = self._client.submit(_run_there, *arguments, pure=False, **where)
                 found = self._awaited(future, stop, job.deadline + 1)
                 if found is None:
                     distributed.Event(name, self._client).set()
                     future.cancel()
-                    return Outcome("stopped", None, "the search ended first", time.time() - begun)
-        except Exception as error:
-            return Outcome(
-                "failed", None, f"on the cluster: {type(error).__name__}: {error}"[:500], time.time() - begun
-            )
+                    return Outcome("stopped", None, "the search ended first")
+        except distributed.KilledWorker:
+            return Outcome("failed", None, "each Dask worker that took it died", time.time() - begun)
+        except Exception as error:  # A trial's own faults come back as outcomes, so this one would hit every trial.
+            raise TetradautoError(
+                f"The Dask cluster failed ({type(error).__name__}: {str(error)[:200]}). Check that it is running and "
+                "that its workers have this tetradauto. A run with a folder can then go on, by the option resume."
+            ) from None
         return found
+
+    def _supply(self, address: str) -> bool:
+        """However many of a worker's threads ask, each part travels once. Returns whether the worker is still there."""
+        key, problem = self._shipment.key, self._shipment.problem
+        with self._supplying[address]:
+            try:
+                if part := self._client.run(_lacking, key, bool(problem.survey), workers=[address])[address]:
+                    self._client.run(_hold, key, problem if part == "table" else problem.survey, workers=[address])
+            except (OSError, KeyError):
+                return False
+        return True
 
     @staticmethod
     def _awaited(future: Any, stop: threading.Event, deadline: float) -> Outcome | str | None:
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
-        while not done.wait(0.05):
+        while not done.wait(0.05) and not future.done():
             if stop.is_set() or time.time() > deadline:
                 return None
         return future.result()
 
     def __exit__(self, *details: object) -> None:
         super().__exit__(*details)
+        if self._supplying and self._client.status == "running":
+            with contextlib.suppress(OSError):
+                self._client.run(_hold, self._shipment.key, None, on_error="ignore")
         if self._own:
             self._client.close()

@@ -15,12 +15,14 @@ import loky
 
 from tetradauto.errors import TetradautoError, TooSlowError
 from tetradauto.processes import child_process
-from tetradauto.resources import WORKER_MEMORY_VARIABLE, worker_memory
+from tetradauto.resources import WORKER_MEMORY_VARIABLE, default_workers, worker_memory
 from tetradauto.workers import resident
 
 if TYPE_CHECKING:
     from tetradauto.learners.problem import Problem
 
+_MOST_ELSEWHERE = 1024
+"""Jobs at a time, for a pool without workers of its own."""
 _SOFT_SHARE = 0.85
 """A job that can stop early is asked to, at this share of its limit."""
 
@@ -146,7 +148,7 @@ def end_idle_workers() -> None:
         _idle.pop().kill()
 
 
-def open_pool(workers: int, cluster: Any = None) -> "Pool":
+def open_pool(workers: int | None, cluster: Any = None) -> "Pool":
     if cluster is None:
         return Pool(workers)
     from tetradauto.workers.cluster import ClusterPool
@@ -157,13 +159,18 @@ def open_pool(workers: int, cluster: Any = None) -> "Pool":
 class Pool:
     """Runs jobs on one problem, a few at a time."""
 
-    def __init__(self, size: int, local: bool = True) -> None:
-        self.size = size
-        self._threads = futures.ThreadPoolExecutor(size)
-        self._free = [take_worker(size) for _ in range(size * local)][::-1]
+    def __init__(self, workers: int | None) -> None:
+        """None is as many as the cores and the memory allow."""
+        self._chosen, self._size = workers is not None, default_workers() if workers is None else workers
+        self._threads = futures.ThreadPoolExecutor(self._size or _MOST_ELSEWHERE)
+        self._free = [take_worker(self._size) for _ in range(self._size)][::-1]
         self._stop = threading.Event()
-        self._running: set[futures.Future[Outcome]] = set()
+        self._running: set[futures.Future[Any]] = set()
         self._shipment: Shipment
+
+    @property
+    def size(self) -> int:
+        return self._size
 
     def warm_up(self, *warm_ups: str) -> None:
         """Starts the workers without waiting for them. The one that is used first gets the first warm-up."""
@@ -173,9 +180,15 @@ class Pool:
 
     def load(self, problem: "Problem") -> None:
         self._shipment = Shipment(problem)
+        if not self._chosen and (fitting := default_workers(problem.sample.values.nbytes)) < self._size:
+            self._size, self._threads = fitting, futures.ThreadPoolExecutor(fitting)
+            while len(self._free) > fitting:
+                self._free.pop(0).kill()
 
-    def submit(self, job: Job) -> futures.Future[Outcome]:
-        future = self._threads.submit(self._run, job, self._stop)
+    def submit(self, job: Job, then: Callable[[Outcome], Any] = lambda outcome: outcome) -> futures.Future[Any]:
+        """The future holds what `then` makes of the outcome."""
+        stop = self._stop
+        future = self._threads.submit(lambda: then(self._run(job, stop)))
         self._running.add(future)
         future.add_done_callback(self._running.discard)
         return future

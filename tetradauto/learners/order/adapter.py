@@ -17,7 +17,9 @@ def warm_up() -> None:
 
 
 def run(problem: Problem, configuration: Configuration, seed: int, deadline: float) -> Fit:
-    settings, rng, size = configuration.settings, np.random.default_rng(seed), problem.sample.columns
+    settings, size = configuration.settings, problem.sample.columns
+    # Otherwise every patience would retrace one path, and a long search would learn nothing from further trials.
+    rng = np.random.default_rng([seed, round(1000 * settings["patience"])])
     if settings["score"] == "bic":
         linear = problem.memo(
             "linear", lambda: Evidence(problem.sample, Weights.linear(), problem.constraints.probable)

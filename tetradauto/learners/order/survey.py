@@ -25,10 +25,7 @@ _QUICK_JOINT_EFFORT, _JOINT_EFFORT = 100, 800
 
 
 def survey_of(problem: Problem, deadline: float) -> Survey:
-    if problem.survey is None:
-        problem.adopt(survey(problem, 0, (time.time() + deadline) / 2))
-    assert problem.survey
-    return problem.survey
+    return problem.survey or survey(problem, 0, (time.time() + deadline) / 2)
 
 
 def evidence_of(problem: Problem, deadline: float) -> Evidence:
@@ -48,6 +45,17 @@ def landscape_of(problem: Problem, deadline: float) -> Landscape:
 
 
 def survey(problem: Problem, seed: int, deadline: float) -> Survey:
+    """The problem adopts it, so that this worker keeps the scores that it has computed."""
+    problem.adopt(found := _first_search(problem, seed, deadline))
+    if not problem.sample.continuous.all():
+        landscape = landscape_of(problem, deadline)
+        effort = max(1, _JOINT_EFFORT * _ROWS // max(_ROWS, landscape.evidence.sample.rows))
+        landscape.use_joint_sets(joint := landscape.find_joint_sets(effort, deadline))
+        problem.adopt(found := replace(found, joint=joint))
+    return found
+
+
+def _first_search(problem: Problem, seed: int, deadline: float) -> Survey:
     sample, constraints, rng = problem.sample, problem.constraints, np.random.default_rng(seed)
     halfway = (time.time() + deadline) / 2
     if (wild := None if sample.moments_only else wild_cells(sample)) is not None:
@@ -83,9 +91,7 @@ def survey(problem: Problem, seed: int, deadline: float) -> Survey:
     scored = found.scored or sample
     if scored.rows > (most := int(_MOST_CELLS / np.where(sample.continuous, 5, sample.levels.clip(max=64)).sum())):
         found = replace(found, scored=scored.take(rng.permutation(scored.rows)[:most]), rows_scored=most)
-    landscape = Landscape(Evidence(found.scored or sample, found.weights, constraints.probable), constraints)
-    effort = max(1, _JOINT_EFFORT * _ROWS // max(_ROWS, landscape.evidence.sample.rows))
-    return replace(found, joint=landscape.find_joint_sets(effort, deadline))
+    return found
 
 
 def _look(

@@ -1,7 +1,8 @@
 """Running jobs on a Dask cluster. A Dask worker keeps processes that it can kill, as the local pool does."""
 
 import contextlib
-import multiprocessing
+import functools
+import multiprocessing.util
 import threading
 import time
 import uuid
@@ -12,7 +13,7 @@ import distributed
 
 from tetradauto.errors import InputError, TetradautoError
 from tetradauto.learners.problem import Problem, Survey
-from tetradauto.workers.pool import Job, Outcome, Pool, Shipment, return_worker, take_worker
+from tetradauto.workers.pool import Job, Outcome, Pool, Shipment, end_idle_workers, return_worker, take_worker
 
 _CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 10, 60, 2
 _MOST_HELD = 4
@@ -36,12 +37,19 @@ def _hold(key: str, part: Problem | Survey | None) -> None:
             del _held[stale]
 
 
+@functools.cache
+def _allow_children() -> None:
+    """A Dask worker is a daemon, which may have none. Once it has some, it waits for them before it exits."""
+    multiprocessing.current_process().daemon = False
+    multiprocessing.util.Finalize(None, end_idle_workers, exitpriority=100)
+
+
 def _run_there(key: str, surveyed: bool, job: Job, seconds: float, stop: str) -> Outcome | str:
     """Returns its own address if it needs something first."""
     here = distributed.get_worker()
     if _lacking(key, surveyed):
         return here.address
-    multiprocessing.current_process().daemon = False  # A daemon may have no children; ours end with their parent.
+    _allow_children()
     worker = take_worker(here.state.nthreads)
     try:
         # Clocks differ between machines, so a deadline travels as a duration.

@@ -61,12 +61,12 @@ def build_regression(design: Design, rows: float, effect_weights: np.ndarray) ->
         np.zeros((MAX_BLOCK, MAX_BLOCK)),
         np.zeros(MAX_WIDTH),
         np.zeros(MAX_WIDTH),
-        np.zeros((MAX_BLOCK + 2, design.columns.shape[1]), np.float32),
+        np.zeros(design.columns.shape[1], np.float32),
     )
 
 
 @kernel
-def _whiten(matrix: np.ndarray, size: int, line: np.ndarray) -> float:
+def whiten(matrix: np.ndarray, size: int, line: np.ndarray) -> float:
     """Replaces a covariance's lower triangle by the inverse of its Cholesky factor. Returns the log determinant."""
     log_determinant = 0.0
     for i in range(size):
@@ -129,7 +129,7 @@ def sort_blocks(r: Regression, outputs: int, width: int, blocks: int) -> bool:
                 factor = r.inverse[row, begin + a]
                 for b in range(a + 1):
                     r.small[a, b] += factor * r.inverse[row, begin + b]
-        _whiten(r.small, size, r.line)
+        whiten(r.small, size, r.line)
         added = 0.0
         for y in range(outputs):
             for a in range(size):
@@ -162,7 +162,7 @@ def regress(d: Design, r: Regression, child: int, outputs: int, blocks: int) -> 
     for a in range(width):
         for b in range(a + 1):
             inverse[a, b] = d.gram[r.chosen[a], r.chosen[b]]
-    _whiten(inverse, width, r.line)
+    whiten(inverse, width, r.line)
     for y in range(outputs):
         for a in range(width):
             r.line[a] = d.gram[d.start[child] + y, r.chosen[a]]
@@ -179,7 +179,7 @@ def regress(d: Design, r: Regression, child: int, outputs: int, blocks: int) -> 
             for a in range(width):
                 total -= fitted[y, a] * fitted[other, a]
             r.left[y, other] = total
-    log_determinant = _whiten(r.left, outputs, r.line)
+    log_determinant = whiten(r.left, outputs, r.line)
     multiply_by_lower(r.left, outputs, r.coefficients, width)
     multiply_by_lower(r.left, outputs, fitted, width)
     # Bartlett's correction for wide blocks, as a constant: as a factor it would tax the strong parents too.

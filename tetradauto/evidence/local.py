@@ -16,9 +16,9 @@ from tetradauto.evidence.additive import (
     sort_blocks,
 )
 from tetradauto.evidence.cells import Cells, cell_evidence
-from tetradauto.evidence.classes import class_likelihood, entropy
 from tetradauto.evidence.design import MAX_WIDTH, Design
 from tetradauto.evidence.jit import counted_entry, kernel, log_add
+from tetradauto.evidence.logistic import Logistic, logistic_excess
 from tetradauto.evidence.noise import shape_bonus
 from tetradauto.evidence.tables import Tables, table_evidence
 from tetradauto.evidence.weights import CELLS, CURVED, PLAIN
@@ -39,6 +39,7 @@ class Families(NamedTuple):
     design: Design
     regression: Regression
     cells: Cells
+    logistic: Logistic
     densities: np.ndarray
     leniency: float
     kept_row_weight: float
@@ -66,6 +67,14 @@ def handle(families: Families) -> Handle:
 def local_evidence(pointer: Handle, child: int, parents: np.ndarray, count: int) -> float:
     """Against the same child without parents and, if it is continuous, with Gaussian noise."""
     return _local(pointer.families, child, parents, count)
+
+
+@kernel
+def entropy(d: Design, child: int) -> float:
+    total = 0.0
+    for share in d.class_share[d.class_start[child] : d.class_start[child + 1]]:
+        total -= share * math.log(share)
+    return total
 
 
 @kernel
@@ -101,12 +110,10 @@ def _local(f: Families, child: int, parents: np.ndarray, count: int) -> float:
             regress(d, r, child, outputs, blocks)
         factor = ratio - occam(r, outputs, width, blocks, 1.0)
         if not categorical and f.shapes[0] < 0:
-            residuals(d, r, child, width, r.by_row[0])
-            factor += shape_bonus(r.by_row[0], f.densities, f.shapes, f.kept_row_weight, f.shape_sums)
-        elif categorical and weight + factor > result - 3 and ratio > trusted:
-            # The slack is what chance alone puts between the two ratios.
-            exact = max(trusted, class_likelihood(d, r, child, outputs, width) + 0.5 * math.sqrt(width * outputs))
-            if exact < ratio:
-                factor = exact - occam(r, outputs, width, blocks, exact / ratio)
+            residuals(d, r, child, width, r.by_row)
+            factor += shape_bonus(r.by_row, f.densities, f.shapes, f.kept_row_weight, f.shape_sums)
+        elif categorical and weight + factor + (cells == np.inf) * 0.3 * ratio > result - 3 and ratio > trusted:
+            exact = max(trusted, ratio + logistic_excess(d, r, f.logistic, child, outputs, blocks))
+            factor = exact - occam(r, outputs, width, blocks, exact / ratio)
         result = log_add(result, weight + factor)
     return max(result + prior, UNFIT * count) if count else result

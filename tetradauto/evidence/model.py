@@ -9,6 +9,7 @@ from tetradauto.evidence.additive import build_regression
 from tetradauto.evidence.cells import build_cells
 from tetradauto.evidence.design import build_design
 from tetradauto.evidence.local import Families, handle, local_evidence
+from tetradauto.evidence.logistic import build_logistic
 from tetradauto.evidence.noise import log_densities
 from tetradauto.evidence.tables import build_tables
 from tetradauto.evidence.weights import CURVED, FORMS, SHAPES, Weights
@@ -34,6 +35,7 @@ class Evidence:
             design,
             build_regression(design, self.rows, weights.effects),
             build_cells(design),
+            build_logistic(),
             log_densities(),
             float(weights.leniency),
             min(1.0, self.rows / design.columns.shape[1]),

@@ -21,7 +21,7 @@ from tetradauto.tuning.evidence_loss import best_extension
 
 _CHAINS, _DRAWS, _BURN_IN = 4, 300, 10
 _KEPT = 100
-_LENIENCY, _PLAUSIBLE = 0.6, 0.05
+_LENIENCY, _PLAUSIBLE = 0.0, 0.05
 _DISAGREEMENT = 2.0
 """The log Bayes factor at which the data are said to disagree with the knowledge."""
 

@@ -19,3 +19,5 @@ class Estimate(NamedTuple):
     repairs: tuple[str, ...] = ()
     dags: tuple[list[tuple[int, int]], ...] = ()
     """Some of the draws, as lists of arrows."""
+    uneven: tuple[int, ...] = ()
+    """Variables whose noise depends on their causes."""

@@ -2,16 +2,16 @@
 
 import itertools
 import time
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tetradauto.evidence.model import Evidence
 from tetradauto.graph.equivalence import cpdag, from_parents, rows_as_sets
 from tetradauto.graph.model import Graph
 from tetradauto.inference.consensus import Parents, consensus
 from tetradauto.inference.estimate import Estimate
+from tetradauto.inference.noise_check import uneven_noise
+from tetradauto.inference.second_opinions import lenient, plain
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.order.sampling import posterior_draws
 from tetradauto.learners.order.search import Landscape, Walker
@@ -19,9 +19,9 @@ from tetradauto.learners.order.survey import landscape_of
 from tetradauto.learners.problem import Problem
 from tetradauto.tuning.evidence_loss import best_extension
 
-_CHAINS, _DRAWS, _BURN_IN = 4, 300, 10
+_CHAINS, _DOUBTING_CHAINS, _DRAWS, _BURN_IN = 4, 12, 1200, 10
 _KEPT = 100
-_LENIENCY, _PLAUSIBLE = 0.0, 0.05
+_HEDGE = 0.5
 _DISAGREEMENT = 2.0
 """The log Bayes factor at which the data are said to disagree with the knowledge."""
 
@@ -40,40 +40,48 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
             walkers.append(Walker(landscape, best_extension(evidence, graph.adjacency()), rng, share(0.12)))
             walkers[-1].improve(round(2 * size * effort))
     best = max((walker.dag() for walker in walkers), key=lambda dag: evidence.by_variable(dag).sum())
+    uneven = () if problem.sample.moments_only else tuple(uneven_noise(evidence, best))
     disputed = _disputed(landscape, best, rng, share(0.15)) if constraints.restricts else ()
+    if uneven:  # The data's taste in directions is then not worth a remark.
+        disputed = tuple((a, b, why) for a, b, why in disputed if why == "required" or constraints.forbidden[b, a])
+    count = _DOUBTING_CHAINS if uneven else _CHAINS
+    own = _CHAINS - bool(uneven or problem.sample.kind == "mixed")
     chains: list[list[Parents]] = []
-    ground = landscape
-    for chain in range(_CHAINS):
-        if chain == _CHAINS // 2 and problem.sample.kind == "mixed":
-            ground = _lenient(landscape, best, [draw for drawn in chains for draw in drawn])
-        walker = Walker(ground, best, rng, share(0.85 / (_CHAINS - chain + 0.2)))
+
+    def grounds() -> Iterator[Landscape]:
+        yield from [landscape] * own
+        if own < count and chains:
+            draws = [draw for drawn in chains for draw in drawn]
+            seen = sum(from_parents(draw, size) / len(draws) for draw in draws)
+            presence = (best + seen) + (best + seen).T
+            yield from plain(landscape, presence, best, rng) if uneven else lenient(landscape, presence)
+
+    for chain, ground in zip(range(count), grounds(), strict=False):
+        walker = Walker(ground, best, rng, share(0.85 / (count - chain + 0.2)))
         if ground is not landscape:
-            walker.climb()
-        if drawn := list(itertools.islice(posterior_draws(walker), round(_DRAWS * effort))):
+            walker.improve(size if uneven else 0)
+        if drawn := list(itertools.islice(posterior_draws(walker), round(_DRAWS * effort / count))):
             chains.append(drawn[min(_BURN_IN, len(drawn) // 4) :])
+        if time.time() > deadline:
+            break
     # Each chain counts the same, however far it got.
     longest = max(map(len, chains), default=0)
     draws = [chain[place * len(chain) // longest] for chain in chains for place in range(longest)]
     parents = rows_as_sets(best.T)
-    identifiable = problem.sample.continuous & evidence.weights.identifying
+    identifiable = problem.sample.continuous & (evidence.weights.identifying and not uneven)
     agreed = consensus(draws or [parents], parents, constraints, identifiable, deadline)
     kept = tuple(
         [(a, b) for b, group in enumerate(dag) for a in sorted(group)] for dag in draws[:: 1 + len(draws) // _KEPT]
     )
-    return Estimate(
-        problem.graph(agreed.pdag, "cpdag"), agreed.arrows if draws else None, len(draws), disputed, dags=kept
-    )
+    arrows = _hedged(agreed.arrows, constraints) if uneven else agreed.arrows
+    graph = problem.graph(agreed.pdag, "cpdag")
+    return Estimate(graph, arrows if draws else None, len(draws), disputed, dags=kept, uneven=uneven)
 
 
-def _lenient(landscape: Landscape, best: np.ndarray, draws: list[Parents]) -> Landscape:
-    """Between a number and a category, the checked likelihood leans one way and the Gaussian one the other.
-
-    The Gaussian one gets a say in directions only, since it would buy its leaning with edges that are not there.
-    """
-    evidence, known = landscape.evidence, landscape.constraints
-    seen = best + sum(from_parents(draw, len(best)) / len(draws) for draw in draws)
-    lenient = Evidence(evidence.sample, replace(evidence.weights, leniency=_LENIENCY), known.probable)
-    return Landscape(lenient, replace(known, forbidden=known.forbidden | (seen + seen.T < _PLAUSIBLE)))
+def _hedged(arrows: np.ndarray, constraints: Constraints) -> np.ndarray:
+    """On real tables with uneven noise, directions that every score agrees on are still often backwards."""
+    settled = constraints.known_arrows | constraints.known_arrows.T | constraints.forbidden | constraints.forbidden.T
+    return np.where(settled, arrows, (1 - _HEDGE) * arrows + _HEDGE * (arrows + arrows.T) / 2)
 
 
 def _disputed(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from tetradauto.errors import InputError, SearchError
+from tetradauto.errors import InputError, SearchError, listing
 from tetradauto.inference.estimate import Estimate
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
 from tetradauto.report.progress import Progress
@@ -156,6 +156,12 @@ class Stages:
             if value.draws < _FEW_DRAWS:
                 self.study.notes.append(
                     f"The probabilities rest on only {value.draws} draws. Raise the budget for more."
+                )
+            if value.uneven:
+                self.study.notes.append(
+                    f"The noise of {listing(sorted(self.study.names[j] for j in value.uneven))} varies with its "
+                    "causes. The data then say little about directions, whose probabilities are held near a half. "
+                    "Knowledge of what came first would settle more."
                 )
             return value
         why = reason if status == "failed" else "out of time"

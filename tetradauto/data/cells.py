@@ -24,6 +24,7 @@ _SPELLINGS = {
     ".": re.compile(r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"),
     ",": re.compile(r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:[eE][-+]?\d+)?"),
 }
+_SIMPLE = {mark: rf"[-+]?[0-9]+(?:[{mark}][0-9]+)?(?:[eE][-+]?[0-9]+)?" for mark in _SPELLINGS}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{2,4}}|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}"
@@ -67,6 +68,21 @@ def shared_unit(cells: Sequence[str]) -> str:
 def is_dates(cells: Iterable[str]) -> bool:
     found = [bool(_DATE.fullmatch(cell)) for cell in cells]
     return sum(found) > 0.8 * len(found)
+
+
+def simple_numbers(text: pd.Series) -> tuple[np.ndarray, pd.Series] | None:
+    """The usual column of numbers, read at the speed of Arrow, with enough of its cells to show how it is written."""
+    glance = text.iloc[:200].dropna().unique()
+    for mark, other in (".,", ",."):
+        telling = [cell for cell in glance if re.fullmatch(_SIMPLE[mark], cell) and _number(cell, other) is None]
+        if telling or (mark == "." and any(map(str.isdigit, glance))):
+            pattern = _SIMPLE[mark] if telling else "[-+]?[0-9]+"
+            fits = text.str.fullmatch(pattern).to_numpy(bool, na_value=False)
+            if all(map(is_blank, rest := text[~fits].dropna().unique())):
+                values = np.full(len(text), np.nan)
+                values[fits] = text[fits].str.replace(",", ".").astype("float64[pyarrow]")
+                return values, pd.Series(1, [*glance[[not is_blank(cell) for cell in glance]], *rest])
+    return None
 
 
 class CellReader:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tetradauto.data.cells import CellReader, is_dates, shared_unit
+from tetradauto.data.cells import CellReader, is_dates, shared_unit, simple_numbers
 from tetradauto.data.sample import ColumnType
 from tetradauto.errors import InputError
 
@@ -35,19 +35,19 @@ def interpret(
     """Each column's description, the values with one row for each column, and notes for the user."""
     series = dict(frame.items())
     texts = {name: _as_text(cells, blanks[name]) for name, cells in series.items() if _is_text(cells)}
-    units = {
-        name: unit
-        for name, cells in texts.items()
-        if declared.get(name) != "categorical" and (unit := shared_unit(cells.iloc[:500].dropna().unique()))
-    }
+    free = [name for name in texts if declared.get(name) != "categorical"]
+    units = {name: unit for name in free if (unit := shared_unit(texts[name].iloc[:500].dropna().unique()))}
     texts |= {name: texts[name].str.removesuffix(unit).str.strip() for name, unit in units.items()}
     values = np.full((len(series), len(frame)), np.nan)
     for row, cells in zip(values, series.values(), strict=True):
         if cells.dtype.kind in "iufb":
             row[:] = cells.to_numpy(float, na_value=np.nan)
+    simple = {name: found for name in free if (found := simple_numbers(texts[name]))}
     reader = CellReader(
         {
-            name: cells.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+            name: simple[name][1]
+            if name in simple
+            else cells.value_counts().sort_index().sort_values(ascending=False, kind="stable")
             for name, cells in texts.items()
         },
         has_fractions=bool(texts) and bool((values[:, :1000] > np.floor(values[:, :1000])).any()),
@@ -62,6 +62,9 @@ def interpret(
                 column = replace(column, labels=("false", "true"))
         elif isinstance(cells.dtype, pd.CategoricalDtype):
             column = _from_factor(name, cells, row, wanted, blanks[name])
+        elif name in simple:
+            row[:] = simple[name][0]
+            column = _from_numbers(name, row, wanted, blanks[name])
         elif name not in texts or (wanted is None and is_dates(texts[name].dropna().iloc[:200])):
             column = Column(name, None, set_aside="holds dates or times; turn them into numbers to use them")
         elif wanted == "continuous" or (reader.is_numeric(name) and wanted != "categorical"):
@@ -87,7 +90,7 @@ def _is_text(cells: pd.Series) -> bool:
 
 
 def _as_text(cells: pd.Series, blanks: Collection[str]) -> pd.Series:
-    text = cells.astype("string").str.strip()
+    text = cells.astype("string[pyarrow]").str.strip()
     return text.mask(text.isin(blanks))
 
 

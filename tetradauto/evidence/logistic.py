@@ -22,6 +22,8 @@ _CACHE = 1 << 17
 class Logistic(NamedTuple):
     """Scratch space, and a cache with one place for each key."""
 
+    maximising: bool
+    """Not among categories alone: there the maximum is often at infinity, and the table families are the rivals."""
     keys: np.ndarray
     excesses: np.ndarray
     blocks: np.ndarray
@@ -37,8 +39,9 @@ class Logistic(NamedTuple):
     vectors: np.ndarray
 
 
-def build_logistic() -> Logistic:
+def build_logistic(maximising: bool) -> Logistic:
     return Logistic(
+        maximising,
         np.zeros(_CACHE, np.uint64),
         np.zeros(_CACHE),
         np.zeros((MAX_WIDTH, 3), np.int64),
@@ -57,7 +60,7 @@ def build_logistic() -> Logistic:
 def logistic_excess(d: Design, r: Regression, s: Logistic, child: int, outputs: int, blocks: int) -> float:
     """What to add to the ratio from `regress`, with its blocks sorted.
 
-    Blocks that add no more than chance change both ratios alike. Most candidates are such, so most calls hit the cache.
+    Blocks that add too little to be kept change both ratios alike. Most candidates are such, and so hit the cache.
     """
     end = 0
     for block in range(blocks):
@@ -68,7 +71,8 @@ def logistic_excess(d: Design, r: Regression, s: Logistic, child: int, outputs: 
         for y in range(outputs):
             for a in range(end - size, end):
                 added += r.fitted[y, a] * r.fitted[y, a]
-        if r.rows * added > size * outputs + 2 * math.sqrt(2 * size * outputs):
+        freedom = size * outputs
+        if r.rows * added > max(freedom + 2 * math.sqrt(2 * freedom), 0.4 * freedom * math.log(r.rows)):
             break
         core, end = core - 1, end - size
     if core == 0:
@@ -110,9 +114,9 @@ def _ratio(d: Design, r: Regression, s: Logistic, child: int, outputs: int, widt
     values, rows = d.class_values[first : first + classes], d.columns.shape[1]
     _discriminant(d, r, s, child, outputs, width)
     terms, weight = classes - 1 + outputs * width, r.rows / rows
-    if terms > min(_MOST_TERMS, r.rows / _ROWS_PER_TERM):
+    if terms > min(_MOST_TERMS, r.rows / _ROWS_PER_TERM) or not s.maximising:
         # The slack is what chance alone puts between the two ratios.
-        return min(gaussian, weight * _pass(d, r, s, child, outputs, width, 0) + 0.5 * math.sqrt(width * outputs))
+        return min(gaussian, weight * _pass(d, r, s, child, outputs, width, np.int64(0)) + 0.5 * math.sqrt(width * outputs))
     gradient, step, line = s.vectors[0], s.vectors[1], s.vectors[2]
     best, promised = -np.inf, 0.0
     for _ in range(_STEPS):

@@ -35,7 +35,7 @@ class Evidence:
             design,
             build_regression(design, self.rows, weights.effects),
             build_cells(design),
-            build_logistic(),
+            build_logistic(bool(sample.continuous.any())),
             log_densities(),
             float(weights.leniency),
             min(1.0, self.rows / design.columns.shape[1]),

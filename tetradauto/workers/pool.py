@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _MOST_ELSEWHERE = 1024
 """Jobs at a time, for a pool without workers of its own."""
+_LAST_CHANCE = 0.25
+"""Seconds for a job to end by itself after a stop. A killed worker takes longer than that to replace."""
 _SOFT_SHARE = 0.85
 """A job that can stop early is asked to, at this share of its limit."""
 
@@ -89,7 +91,9 @@ class Worker:
                 raise futures.CancelledError
             future = self.submit(function, *arguments)
             while not futures.wait([future], min(0.05, max(0, deadline - time.time()))).done:
-                if stop.is_set() or time.time() >= deadline:
+                if stop.is_set():
+                    deadline = min(deadline, time.time() + _LAST_CHANCE)
+                if time.time() >= deadline:
                     self.kill()
                     raise futures.CancelledError
             return future.result()

@@ -26,6 +26,8 @@ class Memory(NamedTuple):
     locked: np.ndarray
     """[child, parent]: whether the edge is forbidden, required or screened out."""
     required: np.ndarray
+    span: np.ndarray
+    """[variable] holds the first and the last position that it may take."""
     keys: np.ndarray
     scores: np.ndarray
     gains: np.ndarray

@@ -127,16 +127,17 @@ def move(
 
     Climbing leaves marked as unsettled only the variables whose surroundings have changed since they last moved.
     """
-    size, rose = len(s.order), False
+    rose = False
     yes, no = np.bool_(True), np.bool_(False)  # Literals would each compile a copy of _slide.
     for turn in range(len(nodes)):
         node = np.int64(nodes[turn])
-        target = np.int64(dice[turn] * size)
+        first, last = m.span[node, 0], m.span[node, 1]
+        target = first + np.int64(dice[turn] * (last + 1 - first))
         if how != JUMP:
             target = np.int64(s.rank[node] // 2)
             totals[target] = 0
-            low = _slide(scorer, m, s, node, np.int64(0), no, how == SAMPLE, cutoff, totals)
-            high = _slide(scorer, m, s, node, size - 1, no, how == SAMPLE, cutoff, totals)
+            low = _slide(scorer, m, s, node, first, no, how == SAMPLE, cutoff, totals)
+            high = _slide(scorer, m, s, node, last, no, how == SAMPLE, cutoff, totals)
             top = 0.0
             for at in range(low, high + 1):
                 top = max(top, totals[at])

@@ -18,13 +18,20 @@ JointSets = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 MOST_PARENTS = 48
 _CACHE_BYTES = 1 << 27
-_BATCH = 32
+_BATCH, _CELLS_BETWEEN_LOOKS = 32, 8_000_000
+"""Moves between looks at the clock. They are fewer where each one reads a long table."""
 _VALLEY = 100.0
 """A variable stops sliding once the score has fallen this far, for each thousand rows."""
 
 
 def _capacity(constraints: Constraints) -> int:
     return min(len(constraints.required), MOST_PARENTS + int(constraints.required.sum(axis=0).max()))
+
+
+def _spans(tiers: np.ndarray) -> np.ndarray:
+    """If every variable has a tier, every graph has an order that keeps each tier together."""
+    tiers = tiers * (tiers.min() >= 0)
+    return np.column_stack([np.sort(tiers).searchsorted(tiers), np.sort(tiers).searchsorted(tiers, "right") - 1])
 
 
 class Landscape:
@@ -36,6 +43,8 @@ class Landscape:
         self.size = size = evidence.sample.columns
         self.cutoff = _VALLEY * max(1.0, evidence.rows / 1000)
         by_bic = bic_penalty is not None
+        by_rows = not (by_bic or evidence.sample.continuous.all())
+        self.batch = int(np.clip(_CELLS_BETWEEN_LOOKS // evidence.sample.values.size, 1, _BATCH)) if by_rows else _BATCH
         correlation = evidence.correlation() if by_bic else np.eye(1)
         bic = build_bic(correlation, evidence.rows, bic_penalty or 0, _capacity(constraints))
         self.scorer = Scorer(evidence.handle, bic, by_bic)
@@ -46,6 +55,7 @@ class Landscape:
             np.random.default_rng(0).integers(1, 2**64, (2, size), np.uint64),
             np.ascontiguousarray((constraints.forbidden | constraints.required).T | np.eye(size, dtype=bool)),
             np.ascontiguousarray(constraints.required.T),
+            _spans(constraints.tiers),
             np.zeros(places, np.uint64),
             np.empty(places),
             np.empty((places, size), np.float32),
@@ -86,6 +96,7 @@ class Walker:
         order = (
             np.array(topological_order(dag), np.int32) if start.ndim == 2 else _repaired(start, landscape.constraints)
         )
+        order = order[landscape.memory.span[order, 0].argsort(kind="stable")]
         self.state = s = State(
             order,
             (2 * order.argsort()).astype(np.int32),
@@ -122,9 +133,10 @@ class Walker:
     def move(self, nodes: np.ndarray, how: int) -> bool:
         rose = False
         scorer, memory = self.landscape.scorer, self.landscape.memory
-        for begin in range(0, len(nodes), _BATCH):
+        step = self.landscape.batch
+        for begin in range(0, len(nodes), step):
             if not self.late:
-                batch = nodes[begin : begin + _BATCH].astype(np.int64)
+                batch = nodes[begin : begin + step].astype(np.int64)
                 rose |= move(
                     scorer,
                     memory,

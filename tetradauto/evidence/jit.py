@@ -15,6 +15,8 @@ inline = njit(**_OPTIONS, _nrt=False, inline="always")
 entry = njit(**_OPTIONS, _nrt=False, cache=True)
 """For Python to call. Its cache holds the kernels that it uses, and does not notice changes to their files."""
 counted_entry = njit(**_OPTIONS, _nrt=True, cache=True)
+addressed_entry = njit(**_OPTIONS | {"no_cfunc_wrapper": False}, _nrt=True, cache=True)
+"""For compiled code to call by its address."""
 
 
 @kernel

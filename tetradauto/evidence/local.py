@@ -1,9 +1,10 @@
 """The evidence for one variable's parents: the log of the mean marginal likelihood over the model families."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import typeof
 from numba.core import types
 from numba.experimental import structref
 
@@ -17,7 +18,7 @@ from tetradauto.evidence.additive import (
 )
 from tetradauto.evidence.cells import Cells, cell_evidence
 from tetradauto.evidence.design import MAX_WIDTH, Design
-from tetradauto.evidence.jit import counted_entry, kernel, log_add
+from tetradauto.evidence.jit import addressed_entry, counted_entry, kernel, log_add
 from tetradauto.evidence.logistic import Logistic, logistic_excess
 from tetradauto.evidence.noise import shape_bonus
 from tetradauto.evidence.tables import Tables, table_evidence
@@ -52,21 +53,34 @@ class HandleType(types.StructRef):
 
 
 class Handle(structref.StructRefProxy):
-    """A pointer to the families, so that a search does not copy them at every call."""
+    """A pointer to the families, so that a search does not copy them at every call, and to the code that reads them."""
 
 
-structref.define_proxy(Handle, HandleType, ["families"])
+structref.define_proxy(Handle, HandleType, ["held", "score"])
+
+
+def handle(families: Families) -> Handle:
+    """Numba compiles a function again into each of its callers, unless they call it by its address."""
+    inner = _handle(families, 0)
+    arguments = typeof(inner), types.int64, types.int32[::1], types.int64
+    _score.compile(arguments)
+    return _handle(inner, types.CompileResultWAP(_score.overloads[arguments]))
 
 
 @counted_entry
-def handle(families: Families) -> Handle:
-    return Handle(families)
+def _handle(held: Any, score: Any) -> Handle:
+    return Handle(held, score)
+
+
+@addressed_entry
+def _score(inner: Handle, child: int, parents: np.ndarray, count: int) -> float:
+    return _local(inner.held, child, parents, count)
 
 
 @counted_entry
 def local_evidence(pointer: Handle, child: int, parents: np.ndarray, count: int) -> float:
     """Against the same child without parents and, if it is continuous, with Gaussian noise."""
-    return _local(pointer.families, child, parents, count)
+    return pointer.score(pointer.held, child, parents, count)
 
 
 @kernel

@@ -116,7 +116,9 @@ def _ratio(d: Design, r: Regression, s: Logistic, child: int, outputs: int, widt
     terms, weight = classes - 1 + outputs * width, r.rows / rows
     if terms > min(_MOST_TERMS, r.rows / _ROWS_PER_TERM) or not s.maximising:
         # The slack is what chance alone puts between the two ratios.
-        return min(gaussian, weight * _pass(d, r, s, child, outputs, width, np.int64(0)) + 0.5 * math.sqrt(width * outputs))
+        return min(
+            gaussian, weight * _pass(d, r, s, child, outputs, width, np.int64(0)) + 0.5 * math.sqrt(width * outputs)
+        )
     gradient, step, line = s.vectors[0], s.vectors[1], s.vectors[2]
     best, promised = -np.inf, 0.0
     for _ in range(_STEPS):

@@ -30,7 +30,8 @@ discover(
   cluster = NULL,
   resume = FALSE,
   overwrite = FALSE,
-  progress = interactive()
+  progress = interactive(),
+  sheet = NULL
 )
 }
 \arguments{
@@ -78,11 +79,13 @@ ones, and \code{"boss numStarts=1"} fixes a setting.}
 
 \item{cluster}{The address of a Dask scheduler to run the fits on.}
 
-\item{resume}{Whether to go on with the run in \code{out}. Give the seed that it was started with.}
+\item{resume}{Whether to go on with the run in \code{out}. It keeps its seed.}
 
 \item{overwrite}{Whether to replace what \code{out} holds.}
 
 \item{progress}{Whether to show a progress bar.}
+
+\item{sheet}{The sheet of a workbook that holds the table.}
 }
 \value{
 A \code{tetradauto_result}: a plain list with the data frames \code{edges}, \code{trials} and \code{columns}, and the \code{nodes},

@@ -25,7 +25,8 @@ fit(
   device = "cpu",
   cluster = NULL,
   overwrite = FALSE,
-  progress = interactive()
+  progress = interactive(),
+  sheet = NULL
 )
 }
 \arguments{
@@ -66,6 +67,8 @@ fit(
 \item{overwrite}{Whether to replace what \code{out} holds.}
 
 \item{progress}{Whether to show a progress bar.}
+
+\item{sheet}{The sheet of a workbook that holds the table.}
 }
 \value{
 A \code{tetradauto_result}: a plain list with the data frames \code{edges}, \code{trials} and \code{columns}, and the \code{nodes},

@@ -1,3 +1,5 @@
+set.seed(1) # A search without a seed draws one from here.
+
 collider <- function(rows = 500) {
   withr::with_seed(1, {
     frame <- data.frame(a = rnorm(rows), b = rnorm(rows))

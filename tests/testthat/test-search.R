@@ -65,7 +65,7 @@ test_that("py-tetrad's way of working is there", {
   search$run_boss(num_starts = 2)
   expect_match(search$get_string(), "c --> d")
   expect_true(all(file.exists(write_tetrad(collider(), file.path(withr::local_tempdir(), "t")))))
-  expect_equal(max(fit(collider(), "fci", bootstrap = 3, workers = 1)$bootstrap$frequency), 1)
+  expect_equal(max(fit(collider(), "fci", bootstrap = 3, workers = 1, seed = 1)$bootstrap$frequency), 1)
 })
 
 test_that("R has every public function and option that Python has", {

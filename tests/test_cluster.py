@@ -24,9 +24,11 @@ def client(request):
 def at_trial(number, action):
     class Saboteur(Progress):
         def trial(self, trial):
-            if trial.number == number:
+            if trial.number == number and not done:
+                done.append(number)
                 action()
 
+    done = []
     return Saboteur()
 
 
@@ -60,6 +62,19 @@ def test_the_table_travels_once_and_does_not_stay(client):
     discover(collider(), cluster=client, algorithms="boss", trials=6, bootstrap=4)
     kinds = [type(part).__name__ for part in sent]
     assert (kinds.count("Problem"), kinds.count("Survey")) == (1, 1) and set(run(held).values()) == {0}
+
+
+@pytest.mark.parametrize("client", [(1, 2)], indirect=True)
+def test_an_interruption_ends_the_trial_on_the_cluster_too(client):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    slow = "boss numStarts=2000000000"
+    result = discover(
+        chain(), cluster=client, algorithms="boss", also=slow, progress=at_trial(2, interrupt), budget=900
+    )
+    assert result.trials[0].status == "stopped" and result.edges
+    until(lambda: not any(client.run(lambda dask_worker: dask_worker.state.executing_count).values()))
 
 
 @pytest.mark.parametrize("client", [(1, 1)], indirect=True)

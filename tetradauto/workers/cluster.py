@@ -7,6 +7,7 @@ import threading
 import time
 import uuid
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import distributed
@@ -20,10 +21,16 @@ _MOST_HELD = 4
 
 _held: dict[str, Shipment] = {}
 """On a Dask worker: the problems of the runs in progress, and of a few that were killed."""
+_stops: dict[str, threading.Event] = {}
+"""On a Dask worker: one for each stage of a run. Asking the scheduler instead would cost a busy worker's time."""
 
 
 def _lacking(key: str, surveyed: bool) -> str:
     return "table" if key not in _held else "survey" if surveyed and not _held[key].problem.survey else ""
+
+
+def _stop(stage: str) -> None:
+    _stops.setdefault(stage, threading.Event()).set()
 
 
 def _hold(key: str, part: Problem | Survey | None) -> None:
@@ -44,16 +51,17 @@ def _allow_children() -> None:
     multiprocessing.util.Finalize(None, end_idle_workers, exitpriority=100)
 
 
-def _run_there(key: str, surveyed: bool, job: Job, seconds: float, stop: str) -> Outcome | str:
+def _run_there(key: str, surveyed: bool, job: Job, seconds: float, stage: str) -> Outcome | str:
     """Returns its own address if it needs something first."""
     here = distributed.get_worker()
     if _lacking(key, surveyed):
         return here.address
     _allow_children()
+    stop = _stops.setdefault(stage, threading.Event())
     worker = take_worker(here.state.nthreads)
     try:
         # Clocks differ between machines, so a deadline travels as a duration.
-        return worker.run(_held[key], job._replace(deadline=time.time() + seconds), distributed.Event(stop))
+        return worker.run(_held[key], job._replace(deadline=time.time() + seconds), stop)
     finally:
         return_worker(worker)
 
@@ -72,7 +80,7 @@ class ClusterPool(Pool):
                 f"Cannot use the Dask cluster {cluster} ({error}). Start its scheduler and workers first."
             ) from None
         super().__init__(0)
-        self._counted = 0.0
+        self._counted, self._stage = 0.0, uuid.uuid4().hex
         self._supplying: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @property
@@ -84,18 +92,17 @@ class ClusterPool(Pool):
         return max(1, self._size)
 
     def _run(self, job: Job, stop: threading.Event) -> Outcome:
-        shipment, begun, name = self._shipment, time.time(), uuid.uuid4().hex
+        shipment, begun, stage = self._shipment, time.time(), self._stage
         found: Outcome | str | None = None
         try:
             while not isinstance(found, Outcome):
                 if stop.is_set() or time.time() > job.deadline:
                     return Outcome("stopped", None, "the search ended first")
                 where = {"workers": [found], "allow_other_workers": True} if found and self._supply(found) else {}
-                arguments = shipment.key, bool(shipment.problem.survey), job, job.deadline - time.time(), name
+                arguments = shipment.key, bool(shipment.problem.survey), job, job.deadline - time.time(), stage
                 future = self._client.submit(_run_there, *arguments, pure=False, **where)
                 found = self._awaited(future, stop, job.deadline + 1)
                 if found is None:
-                    distributed.Event(name, self._client).set()
                     future.cancel()
                     return Outcome("stopped", None, "the search ended first")
         except distributed.KilledWorker:
@@ -127,10 +134,21 @@ class ClusterPool(Pool):
                 return None
         return future.result()
 
-    def __exit__(self, *details: object) -> None:
-        super().__exit__(*details)
+    def stop(self) -> None:
+        busy = bool(self._running)
+        super().stop()
+        if busy:
+            self._tell_all(_stop, self._stage)
+            self._stage = uuid.uuid4().hex
+
+    def _tell_all(self, function: Callable[..., None], *arguments: object) -> None:
         if self._supplying and self._client.status == "running":
             with contextlib.suppress(OSError):
-                self._client.run(_hold, self._shipment.key, None, on_error="ignore")
+                self._client.run(function, *arguments, on_error="ignore")
+
+    def __exit__(self, *details: object) -> None:
+        super().__exit__(*details)
+        if self._supplying:
+            self._tell_all(_hold, self._shipment.key, None)
         if self._own:
             self._client.close()

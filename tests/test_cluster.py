@@ -69,9 +69,9 @@ def test_an_interruption_ends_the_trial_on_the_cluster_too(client):
     def interrupt():
         raise KeyboardInterrupt
 
-    slow = "boss numStarts=2000000000"
+    slow = "golem num_iter=10000000"
     result = discover(
-        chain(), cluster=client, algorithms="boss", also=slow, progress=at_trial(2, interrupt), budget=900
+        chain(), cluster=client, algorithms="boss", also=slow, progress=at_trial(2, interrupt), budget=9000
     )
     assert result.trials[0].status == "stopped" and result.edges
     until(lambda: not any(client.run(lambda dask_worker: dask_worker.state.executing_count).values()))

@@ -137,6 +137,17 @@ def test_a_limit_on_an_enclosing_control_group_bounds_the_workers(tmp_path, monk
     assert (resources.memory(), resources.default_workers(), resources.default_workers(2**27)) == (3 * 2**30, 2, 1)
 
 
+@pytest.mark.parametrize("name", ["fges", "gfci"])
+def test_repeated_fits_gather_no_threads(name):
+    def threads_after(fits):
+        for _ in range(fits):
+            fit(chain(), name)
+        return sum(child.num_threads() for child in filter(running, psutil.Process().children()))
+
+    before = threads_after(2)
+    assert threads_after(30) < before + 10
+
+
 def test_limits_under_a_memory_cap(tmp_path):
     def capped():
         resource.setrlimit(resource.RLIMIT_AS, (8 * 2**30, 8 * 2**30))

@@ -17,7 +17,8 @@ Data = Annotated[
     ),
 ]
 Knowledge = Annotated[
-    list[Path] | None, Option(help="A Tetrad knowledge file, or a CSV of from,to,probability. May repeat.")
+    list[Path] | None,
+    Option(metavar="FILE", help="A Tetrad knowledge file, or a CSV of from,to,probability. May repeat."),
 ]
 Out = Annotated[Path | None, Option(help="The run's folder.  [default: a new one, named after the table]")]
 Seed = Annotated[int, Option(help="Fixes every random choice.")]
@@ -63,7 +64,8 @@ def discover(
     sheet: Sheet = None,
     trial_limit: TrialLimit = None,
     also: Annotated[
-        list[str] | None, Option(help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.')
+        list[str] | None,
+        Option(metavar="TEXT", help='A configuration to rank, such as "boss penaltyDiscount=2". May repeat.'),
     ] = None,
     bootstrap: Bootstrap = 0,
     latent: Annotated[bool, Option("--latent", help="Allow hidden common causes, and give a PAG.")] = False,

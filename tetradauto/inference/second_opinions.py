@@ -1,7 +1,4 @@
-"""Other scores to sample under, where the evidence's own view of a direction is not to be trusted alone.
-
-Each keeps to the edges that the evidence found plausible, since it would buy its leaning with edges that are not there.
-"""
+"""Other scores to sample under, where the evidence's own view of a direction is not to be trusted alone."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,6 +25,7 @@ def lenient(landscape: Landscape, presence: np.ndarray) -> Iterator[Landscape]:
     """Between a number and a category, the Gaussian likelihood ratio is the same both ways. The logistic one is not."""
     evidence, known = landscape.evidence, landscape.constraints
     weights = replace(evidence.weights, leniency=_LENIENCY)
+    # It gets a say in directions only, since it would buy its leaning with edges that are not there.
     yield Landscape(Evidence(evidence.sample, weights, known.probable), _among(known, presence))
 
 
@@ -46,6 +44,8 @@ def plain(
             by_line, by_curve = (each.local(child, parents) - each.local(child, parents - {parent}) for each in scores)
             if by_line < _FAINT and by_curve > _CLEAR:  # An edge that no line can see is granted.
                 probable[parent, child] = probable[child, parent] = _GRANTED
+    bent = (probable == np.float32(_GRANTED)).any(axis=0)
+    allowed = _among(known, np.where(bent | bent[:, None], presence, 1))  # Lines would mimic a curve with more edges.
     while True:
         resample = sample.take(rng.integers(sample.rows, size=sample.rows))
-        yield Landscape(Evidence(resample, straight, probable), _among(known, presence))
+        yield Landscape(Evidence(resample, straight, probable), allowed)

@@ -25,6 +25,7 @@ MARKS = {
 }
 _MOST_EDGES = 150
 _RUNNERS_UP = 4
+_DOUBTFUL = 0.8
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -82,7 +83,10 @@ def _graph(result: "Result") -> list[str]:
         lines.append(f"  and {len(result.edges) - _MOST_EDGES} more, in edges.csv and the edge table")
     if result.graph.kind == "pag":
         lines.append("  Hidden causes are allowed, so an arrow may act through something unmeasured.")
-    return lines + [f"  {meaning}." for mark, meaning in MARKS.items() if any(e.edge == mark for e in result.edges)]
+    lines += [f"  {meaning}." for mark, meaning in MARKS.items() if any(e.edge == mark for e in result.edges)]
+    if any(edge.edge == "-->" and edge.direction is not None and edge.direction < _DOUBTFUL for edge in result.edges):
+        lines.append(f"  An arrow with less than {_DOUBTFUL} under 'this way' is only the best guess.")
+    return lines
 
 
 def _search(result: "Result") -> list[str]:

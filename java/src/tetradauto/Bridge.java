@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.stream.IntStream;
 
 /** One call for one fit. */
@@ -44,7 +45,12 @@ public final class Bridge {
         RandomUtil.getInstance().setSeed(seed);
         Tests test = settings.has("test") ? new Tests(data, settings) : null;
         List<String> notes = new ArrayList<>();
-        Graph graph = new Searches(data, knowledge, settings, test, seed, notes).run(algorithm);
+        Graph graph;
+        try {
+            graph = new Searches(data, knowledge, settings, test, seed, notes).run(algorithm);
+        } finally {
+            endPools();
+        }
         if (test != null && test.failure != null) {
             throw new IllegalStateException("An independence test failed: " + test.failure, test.failure);
         }
@@ -53,6 +59,15 @@ public final class Bridge {
             notes.add("counted as dependent " + test.undecided + " test(s) with too few rows");
         }
         return new Fit(edges, notes.toArray(String[]::new));
+    }
+
+    /** FGES makes a pool for each search and abandons it, so a long run would gather thousands of idle threads. */
+    private static void endPools() {
+        Thread[] threads = new Thread[Thread.activeCount() + 8];
+        Thread.enumerate(threads);
+        for (Thread thread : threads) {
+            if (thread instanceof ForkJoinWorkerThread worker) worker.getPool().shutdown();
+        }
     }
 
     /** The PAG of a MAG, where marks[a][b] is the code of the endpoint at b. */

@@ -72,23 +72,23 @@ def memory(folder: Path) -> None:
 
 
 def workers(_: Path) -> None:
-    """A preset never stops early. The clock starts once the workers are warm."""
-    frame = tetradauto.simulate(nodes=40, degree=3, seed=1).data
+    """A preset never stops early. One worker and two take turns, so that a slow spell of the machine hits both."""
+    frame = tetradauto.simulate(nodes=32, degree=3, seed=1).data
     options = {"preset": "autocd", "algorithms": "boss score=sem-bic numStarts=2", "trial_limit": 60}
 
-    def count(**where: object) -> int:
-        tetradauto.discover(frame, trials=4, **options, **where)
-        result = tetradauto.discover(frame, budget=90, **options, **where)
-        seconds = [trial.seconds for trial in result.trials if trial.status in ("ok", "dropped")]
-        print(f"  {len(seconds)} trials, of {sum(seconds) / len(seconds):.1f} s on average", flush=True)
-        return len(seconds)
+    def compare(name: str, *places: dict[str, object]) -> None:
+        seconds: list[list[float]] = [[], []]
+        for place in places:
+            tetradauto.discover(frame, trials=4, **options, **place)  # This warms the workers.
+        for which in (0, 1, 1, 0):
+            trials = tetradauto.discover(frame, budget=35, **options, **places[which]).trials
+            seconds[which] += [trial.seconds for trial in trials if trial.status in ("ok", "dropped")]
+        one, two = seconds
+        print(f"{name}: {len(two)} trials against {len(one)}, of {sum(one) / len(one):.1f} s each with one worker")
 
-    def through_dask(size: int) -> int:
-        with dask_client(size) as client:
-            return count(cluster=client)
-
-    print(f"Two workers against one, locally: {count(workers=2) / count(workers=1):.2f}", flush=True)
-    print(f"Through Dask: {through_dask(2) / through_dask(1):.2f}")
+    compare("Locally", {"workers": 1}, {"workers": 2})
+    with dask_client(1) as small, dask_client(2) as large:
+        compare("Through Dask", {"cluster": small}, {"cluster": large})
 
 
 def ceiling(folder: Path) -> None:

@@ -72,19 +72,20 @@ def memory(folder: Path) -> None:
 
 
 def workers(_: Path) -> None:
-    """A preset never stops early. One worker and two take turns, so that a slow spell of the machine hits both."""
-    frame = tetradauto.simulate(nodes=32, degree=3, seed=1).data
-    options = {"preset": "autocd", "algorithms": "boss score=sem-bic numStarts=2", "trial_limit": 60}
+    """The same trials each time. One worker and two take turns, so that a slow spell of the machine hits both."""
+    frame = tetradauto.simulate(nodes=20, degree=3, seed=1).data
+    options = {"preset": "autocd", "algorithms": "boss score=sem-bic numStarts=2"}
 
     def compare(name: str, *places: dict[str, object]) -> None:
-        seconds: list[list[float]] = [[], []]
-        for place in places:
-            tetradauto.discover(frame, trials=4, **options, **place)  # This warms the workers.
+        seconds = [0.0, 0.0]
+        for size, place in enumerate(places, 1):
+            tetradauto.discover(frame, trials=4 * size, **options, **place)  # This warms the workers.
         for which in (0, 1, 1, 0):
-            trials = tetradauto.discover(frame, budget=35, **options, **places[which]).trials
-            seconds[which] += [trial.seconds for trial in trials if trial.status in ("ok", "dropped")]
+            seconds[which] += tetradauto.discover(frame, trials=24, **options, **places[which]).seconds
         one, two = seconds
-        print(f"{name}: {len(two)} trials against {len(one)}, of {sum(one) / len(one):.1f} s each with one worker")
+        print(
+            f"{name}: two workers have {one / two:.2f} times the pace of one, at {one / 48:.1f} s a trial", flush=True
+        )
 
     compare("Locally", {"workers": 1}, {"workers": 2})
     with dask_client(1) as small, dask_client(2) as large:

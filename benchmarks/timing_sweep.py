@@ -14,7 +14,7 @@ import pandas as pd
 
 import tetradauto
 
-SIZES = {"small": {"nodes": 12, "rows": 800}, "large": {"nodes": 80, "rows": 50_000}}
+SIZES = {"small": {"nodes": 12, "rows": 800}, "large": {"nodes": 50, "rows": 30_000}}
 # Each feature: the function, and its arguments in order and by name.
 FEATURES = {
     "discover": ("discover", ["t.csv"], {"out": "run", "overwrite": True, "seed": 0}),

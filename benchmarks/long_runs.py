@@ -76,20 +76,18 @@ def workers(_: Path) -> None:
     frame = tetradauto.simulate(nodes=20, degree=3, seed=1).data
     options = {"preset": "autocd", "algorithms": "boss score=sem-bic numStarts=2"}
 
-    def compare(name: str, *places: dict[str, object]) -> None:
-        seconds = [0.0, 0.0]
-        for size, place in enumerate(places, 1):
-            tetradauto.discover(frame, trials=4 * size, **options, **place)  # This warms the workers.
-        for which in (0, 1, 1, 0):
-            seconds[which] += tetradauto.discover(frame, trials=24, **options, **places[which]).seconds
-        one, two = seconds
-        print(
-            f"{name}: two workers have {one / two:.2f} times the pace of one, at {one / 48:.1f} s a trial", flush=True
-        )
+    def timed(**where: object) -> float:
+        tetradauto.discover(frame, trials=6, **options, **where)  # This warms the workers.
+        return tetradauto.discover(frame, trials=24, **options, **where).seconds
 
-    compare("Locally", {"workers": 1}, {"workers": 2})
-    with dask_client(1) as small, dask_client(2) as large:
-        compare("Through Dask", {"cluster": small}, {"cluster": large})
+    def through_dask(size: int) -> float:
+        with dask_client(size) as client:
+            return timed(cluster=client)
+
+    for name, run in {"Through Dask": through_dask, "Locally": lambda size: timed(workers=size)}.items():
+        one, two, two_again, one_again = map(run, (1, 2, 2, 1))
+        ratio, each = (one + one_again) / (two + two_again), (one + one_again) / 48
+        print(f"{name}: two workers have {ratio:.2f} times the pace of one, at {each:.1f} s a trial", flush=True)
 
 
 def ceiling(folder: Path) -> None:

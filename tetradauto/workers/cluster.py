@@ -81,6 +81,7 @@ class ClusterPool(Pool):
             ) from None
         super().__init__(0)
         self._counted, self._stage = 0.0, uuid.uuid4().hex
+        self._next, self._turns, self._busy = threading.Lock(), threading.Condition(), 0
         self._supplying: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @property
@@ -92,6 +93,19 @@ class ClusterPool(Pool):
         return max(1, self._size)
 
     def _run(self, job: Job, stop: threading.Event) -> Outcome:
+        """Jobs wait here, in turn. Dask would deal them out at once, and leave a worker idle while another has two."""
+        with self._next, self._turns:  # Only the next in line watches for room.
+            while not stop.is_set() and time.time() < job.deadline and self._busy >= self.size:
+                self._turns.wait(0.1)
+            self._busy += 1
+        try:
+            return self._run_now(job, stop)
+        finally:
+            with self._turns:
+                self._busy -= 1
+                self._turns.notify_all()
+
+    def _run_now(self, job: Job, stop: threading.Event) -> Outcome:
         shipment, begun, stage = self._shipment, time.time(), self._stage
         found: Outcome | str | None = None
         try:

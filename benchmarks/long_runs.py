@@ -73,7 +73,7 @@ def memory(folder: Path) -> None:
 
 def workers(_: Path) -> None:
     """The same trials each time. One worker and two take turns, so that a slow spell of the machine hits both."""
-    frame = tetradauto.simulate(nodes=20, degree=3, seed=1).data
+    frame = tetradauto.simulate(nodes=25, degree=3, seed=1).data
     options = {"preset": "autocd", "algorithms": "boss score=sem-bic numStarts=2"}
 
     def timed(**where: object) -> float:

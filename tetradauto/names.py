@@ -2,17 +2,31 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 from tetradauto.errors import InputError, listing, suggestion
 
+MAX_COLUMNS = 5000
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _UNREADABLE_IN_TETRAD = re.compile(r"[^\w.\-/&+:]|:(?![1-9]\d*$)|:(?=.*:)|^[-+]")
+
+
+def check_names(names: Sequence[str], source: str) -> None:
+    if len(names) > MAX_COLUMNS:
+        raise InputError(f"{source} has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}. Select fewer.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{source} has more than one column named {listing(repeated)}. Give each its own name.")
 
 
 def folded(text: str) -> str:
     """Without the differences that cannot be seen: how accents are stored, kinds of space, and the width of letters."""
     return "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFKC", text).split())))
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case: patient and id, for patient_id or PatientID."""
+    return [word.casefold() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
 def find(name: str, columns: Sequence[str], where: str) -> int:

@@ -1,36 +1,142 @@
-"""Child processes that stay quiet and never outlive their parent."""
+"""Child processes that stay quiet and never outlive their parent.
 
+They are plain subprocesses. Those of multiprocessing and loky cannot start inside a pool's worker, keep it from
+exiting, and leave semaphores behind when the host is R.
+"""
+
+import contextlib
 import os
+import pickle
+import queue
 import signal
+import subprocess
+import sys
 import threading
 import time
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from typing import Any, Self
 
-import loky
+import cloudpickle
 import psutil
 
 _IDLE_SECONDS = 600
 _ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # A JVM and the score caches grow on purpose.
+    "MALLOC_ARENA_MAX": "2",  # Each further arena takes 64 MB of what ulimit -v allows.
 }
 
-
-def child_process(environment: Mapping[str, str]) -> Any:
-    """An executor with one spawned process. loky does not import the main script, which so needs no guard."""
-    return loky.ProcessPoolExecutor(
-        1, timeout=_IDLE_SECONDS, initializer=_start, initargs=(os.getpid(),), env={**_ENVIRONMENT, **environment}
-    )
+_Call = tuple[Future[Any], Callable[..., Any], tuple[Any, ...]]
 
 
-def _start(parent: int) -> None:
+class ChildDiedError(Exception):
+    """The process ended, or was killed, before it answered."""
+
+
+class Child:
+    """Runs calls in one process, in turn. The process starts when it is needed, and ends when it has long been idle."""
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = {**_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), **environment}
+        self._calls: queue.SimpleQueue[_Call | None] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        self._killed = False
+        self._process: subprocess.Popen[bytes] | None = None
+        threading.Thread(target=self._relay, daemon=True).start()
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        with self._lock:
+            if self._killed:
+                future.set_exception(ChildDiedError())
+            else:
+                self._calls.put((future, function, arguments))
+        return future
+
+    def kill(self) -> None:
+        with self._lock:
+            self._killed = True
+            self._calls.put(None)
+        self._end_process()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    def _relay(self) -> None:
+        while True:
+            try:
+                call = self._calls.get(timeout=_IDLE_SECONDS)
+            except queue.Empty:
+                self._end_process()
+                continue
+            if call is None:
+                return
+            try:
+                call[0].set_result(self._answer(*call[1:]))
+            except Exception as error:
+                call[0].set_exception(error)
+            del call  # It may hold a table.
+
+    def _answer(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        process = self._started()
+        assert process.stdin and process.stdout
+        try:
+            cloudpickle.dump((function, arguments), process.stdin)
+            process.stdin.flush()
+            value, error = pickle.load(process.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self.kill()
+            raise ChildDiedError from None
+        if error:
+            raise error
+        return value
+
+    def _started(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._killed:
+                raise ChildDiedError
+            self._process = self._process or subprocess.Popen(
+                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({os.getpid()})"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, **self._environment},
+            )
+            return self._process
+
+    def _end_process(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError), process:
+                process.kill()
+
+
+def serve(parent: int) -> None:
+    """The child's whole life. It moves its pipes aside, so that what a library prints cannot get into them."""
     for number in (signal.SIGINT, signal.SIGTERM):  # A terminal or SLURM signals us all, and the parent handles it.
         signal.signal(number, signal.SIG_IGN)
-    nowhere = os.open(os.devnull, os.O_WRONLY)
+    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
+    try:
+        while True:
+            answers.write(_pickled_answer(*pickle.load(calls)))
+            answers.flush()
+    finally:
+        os._exit(1)
+
+
+def _pickled_answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
+    try:
+        return cloudpickle.dumps((function(*arguments), None))
+    except Exception as error:
+        return cloudpickle.dumps((None, error))
 
 
 def _follow(parent: int) -> None:

@@ -29,9 +29,19 @@ def memory() -> int:
     for file in _limit_files():
         with contextlib.suppress(OSError, ValueError):
             limits.append(int(file.read_text()))
-    if hasattr(psutil, "RLIMIT_AS") and (cap := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
-        limits.append(cap)
-    return min(limits)
+    return min(*limits, address_limit() or limits[0])
+
+
+def address_limit() -> int | None:
+    """What ulimit -v allows each process to reserve, used or not."""
+    cap = psutil.Process().rlimit(psutil.RLIMIT_AS)[0] if hasattr(psutil, "RLIMIT_AS") else 0
+    return cap if cap > 0 else None
+
+
+def address_limit_advice() -> str:
+    """The end of a message about a failure that such a limit can explain."""
+    cap = address_limit()
+    return f". Each process is limited to {cap / 1e9:.2g} GB by ulimit -v. Raise that limit" if cap else ""
 
 
 def default_workers(table_bytes: int = 0) -> int:

@@ -37,7 +37,9 @@ def main() -> None:
     try:
         app(prog_name="tetradauto")
     except MemoryError:
-        sys.exit("Error: The memory ran out. Use fewer rows, columns or workers.")
+        from tetradauto.resources import address_limit_advice
+
+        sys.exit(f"Error: The memory ran out. Use fewer rows, columns or workers{address_limit_advice()}.")
     except (TetradautoError, OSError) as error:
         from tetradauto.report.terminal import printable
 

@@ -1,37 +1,31 @@
-"""Tables that other programs saved in formats of their own. Each reader also returns notes for the user."""
+"""Tables that other programs saved in formats of their own."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+import io
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from tetradauto.data.labelled import with_labels
 from tetradauto.errors import InputError, listing, suggestion
-from tetradauto.files import refuse_cells, refuse_size
+from tetradauto.files import compression, ending, read_chunks, reading, refuse_cells, refuse_size
 from tetradauto.rlang.frames import read_r_file
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _CLEAR_LEAD = 5
 """A sheet with this many times the cells of any other is the data, and the rest are codebooks and summaries."""
+_ADVICE = "Check the file, or save it as CSV."
 
-Found = tuple[pd.DataFrame, list[str]]
 
-
-@contextlib.contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        refuse_size(path, path.stat().st_size)
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # Each library has errors of its own.
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {path} ({cause}). Check the file, or save it as CSV.") from None
+def _unpacked(path: Path) -> Path | io.BytesIO:
+    refuse_size(path, path.stat().st_size)
+    return io.BytesIO(b"".join(read_chunks(path))) if compression(path) else path
 
 
 def workbook_text(path: Path, sheet: str | None = None) -> tuple[str, list[str]]:
     """As text, so that titles and empty rows are passed over as in any other file."""
-    with _reading(path), pd.ExcelFile(path, "calamine") as book:
+    with reading(path, _ADVICE), pd.ExcelFile(_unpacked(path), "calamine") as book:
         names = [name for name in book.sheet_names if sheet is None or name.casefold() == sheet.casefold()]
         if not names:
             raise InputError(f"{path} has no sheet '{sheet}'. {suggestion(str(sheet), book.sheet_names)}")
@@ -46,45 +40,59 @@ def workbook_text(path: Path, sheet: str | None = None) -> tuple[str, list[str]]
     return text, [f"The table is the largest sheet, {largest}. The option sheet chooses another."] if others else []
 
 
-def _with_labels(path: Path) -> Found:
-    """A column becomes a factor if all its values have labels. One label such as "refused" leaves a number a number."""
+def _from_statistics_package(path: Path) -> pd.DataFrame:
     import pyreadstat
 
     readers = {".dta": pyreadstat.read_dta, ".xpt": pyreadstat.read_xport, ".sas7bdat": pyreadstat.read_sas7bdat}
-    read = readers.get(path.suffix.lower(), pyreadstat.read_sav)
-    about = read(path, metadataonly=True)[1]
+    read = readers.get(ending(path), pyreadstat.read_sav)
+    about = read(_unpacked(path), metadataonly=True)[1]
     refuse_cells(about.number_rows or 0, about.number_columns)
-    frame, about = read(path)
-    labels, notes = about.variable_value_labels, []
+    frame, about = read(_unpacked(path))
+    labels = about.variable_value_labels
     if read is pyreadstat.read_sas7bdat:
         beside = [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")]
         catalog = next(filter(Path.exists, beside), None)
         formats = pyreadstat.read_sas7bcat(catalog)[1].value_labels if catalog else {}
         labels = {name: formats[key] for name, key in about.variable_to_label.items() if key in formats}
-    for name, known in labels.items():
-        if frame[name].dropna().isin(known).all():
-            levels = list(dict.fromkeys(label for _, label in sorted(known.items())))
-            frame[name] = pd.Categorical(frame[name].map(known), levels, about.variable_measure.get(name) == "ordinal")
-        elif seen := [f"{code} ({label})" for code, label in known.items() if (frame[name] == code).any()]:
-            notes.append(f"Only some values of {name} have labels: {listing(seen, 5)}. Give any that are blanks to na.")
-    return frame, notes
+    return with_labels(frame, labels, about.variable_measure)
 
 
-def _parquet(path: Path) -> Found:
+def from_arrow(source: Any) -> pd.DataFrame:
+    """Anything with Arrow's stream interface."""
+    import pyarrow
+
+    table = pyarrow.table(source)
+    refuse_cells(*table.shape)
+    return table.to_pandas()
+
+
+def _parquet(path: Path) -> pd.DataFrame:
+    """A file, or a folder of them."""
     import pyarrow.parquet
 
-    about = pyarrow.parquet.read_metadata(path)
-    refuse_cells(about.num_rows, about.num_columns)
-    return pd.read_parquet(path), []
+    files = pyarrow.parquet.ParquetDataset(_unpacked(path))
+    refuse_cells(sum(part.metadata.num_rows for part in files.fragments), len(files.schema))
+    return files.read_pandas().to_pandas()
 
 
-READERS: dict[str, Callable[[Path], Found]] = {
-    **dict.fromkeys((".dta", ".sav", ".zsav", ".sas7bdat", ".xpt"), _with_labels),
-    **dict.fromkeys((".rds", ".rdata", ".rda"), lambda path: (read_r_file(path), [])),
+def _feather(path: Path) -> pd.DataFrame:
+    import pyarrow.feather
+
+    return from_arrow(pyarrow.feather.read_table(_unpacked(path)))
+
+
+READERS: dict[str, Callable[[Path], pd.DataFrame]] = {
+    **dict.fromkeys((".dta", ".sav", ".zsav", ".sas7bdat", ".xpt"), _from_statistics_package),
+    **dict.fromkeys((".rds", ".rdata", ".rda"), read_r_file),
     **dict.fromkeys((".parquet", ".pq"), _parquet),
+    **dict.fromkeys((".feather", ".arrow", ".ipc"), _feather),
 }
 
 
-def read_binary(path: Path) -> Found:
-    with _reading(path):
-        return READERS[path.suffix.lower()](path)
+def read_binary(path: Path) -> pd.DataFrame:
+    if path.is_dir():
+        with reading(path, "A folder must hold Parquet files of one table, and nothing else."):
+            return _parquet(path)
+    with reading(path, _ADVICE):
+        refuse_size(path, path.stat().st_size)
+        return READERS[ending(path)](path)

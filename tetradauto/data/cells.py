@@ -1,7 +1,7 @@
 """Reading the cells of text columns: numbers in either spelling, blanks, dates and labels."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -90,7 +90,8 @@ class CellReader:
 
     def __init__(self, counts: Mapping[str, pd.Series], *, has_fractions: bool, has_blanks: bool) -> None:
         """`counts` holds how often each cell occurs in each text column; the flags describe the other columns."""
-        self.notes: list[str] = []
+        self.notes: defaultdict[str, list[str]] = defaultdict(list)
+        """For each column."""
         self._counts = counts
         self._has_fractions = has_fractions
         words = {name: {cell.casefold() for cell in seen.index} & _BLANK_WORDS for name, seen in counts.items()}
@@ -102,26 +103,27 @@ class CellReader:
             or (not has_blanks and sum(word in found for found in words.values()) > 1)
         }
 
-    def _filled(self, name: str) -> pd.Series:
+    def filled(self, name: str) -> pd.Series:
         seen = self._counts[name]
         return seen[~np.fromiter(map(is_blank, seen.index), bool)]
 
     def is_numeric(self, name: str) -> bool:
         """True also where a few cells are typed wrongly, so that they raise an error and never become categories."""
-        seen = self._filled(name)
+        seen = self.filled(name)
         sample = seen.iloc[:: max(1, len(seen) // 2000)]
         fits = list(map(is_number, sample.index))
         return all(fits) or (sum(fits) > _FEW_NUMBERS and sample[fits].sum() > 0.5 * sample.sum())
 
     def numbers(self, name: str) -> dict[str, float]:
         """The value of each cell that is not blank."""
-        cells = list(self._filled(name).index)
+        cells = list(self.filled(name).index)
         readings = {mark: [_number(cell, mark) for cell in cells] for mark in _SPELLINGS}
         mark = min(readings, key=lambda mark: readings[mark].count(None))
         if wrong := [cell for cell, value in zip(cells, readings[mark], strict=True) if value is None]:
             raise InputError(
                 f"The column '{name}' holds numbers, but also {listing((repr(cell) for cell in wrong), 3)}. "
-                "Correct the cell, or make it a blank with the option na."
+                "If they are quantities, correct the cell, or make it a blank with the option na. "
+                "If they are codes, name the column in the option categorical or exclude."
             )
         if None not in readings[","] and None not in readings["."] and readings["."] != readings[","]:
             mark = self._decimal_mark(name, next(cell for cell in cells if "," in cell or "." in cell))
@@ -150,7 +152,7 @@ class CellReader:
         for cell in seen.index:
             word = cell.casefold()
             if word in self._blank_words or word in _SPREADSHEET_ERRORS:
-                self.notes.append(f"'{cell}' in {name} is read as a blank.")
+                self.notes[name].append(f"'{cell}' in {name} is read as a blank.")
             elif word not in _ALWAYS_BLANK:
                 # Case tells short codes apart, such as the genotypes Aa and aa.
                 is_word = word in ("no", "ok") or sum(map(str.isalpha, word)) >= 3
@@ -159,9 +161,11 @@ class CellReader:
                 key = plain.casefold().removesuffix(".") if is_word and is_usual else plain
                 labels[cell] = spelling.setdefault(key, cell)
                 if word in _BLANK_WORDS:
-                    self.notes.append(f"'{cell}' in {name} is kept as a category. If it is a blank, give it to na.")
+                    self.notes[name].append(
+                        f"'{cell}' in {name} is kept as a category. If it is a blank, give it to na."
+                    )
         if merged := [f"'{cell}' as '{label}'" for cell, label in labels.items() if cell != label]:
-            self.notes.append(
+            self.notes[name].append(
                 f"In {name}, labels that differ only in how they are typed are one: {listing(merged, 4)}."
             )
         return labels

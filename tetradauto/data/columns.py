@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tetradauto.data.cells import CellReader, is_dates, shared_unit, simple_numbers
+from tetradauto.data.identifiers import is_lettered_numbering
 from tetradauto.data.sample import ColumnType
 from tetradauto.errors import InputError
 
@@ -31,8 +32,8 @@ class Column:
 
 def interpret(
     frame: pd.DataFrame, declared: Mapping[str, ColumnType], blanks: Mapping[str, Collection[str]]
-) -> tuple[list[Column], np.ndarray, list[str]]:
-    """Each column's description, the values with one row for each column, and notes for the user."""
+) -> tuple[list[Column], np.ndarray, dict[str, list[str]]]:
+    """Each column's description, the values with one row for each column, and notes on some of the columns."""
     series = dict(frame.items())
     texts = {name: _as_text(cells, blanks[name]) for name, cells in series.items() if _is_text(cells)}
     free = [name for name in texts if declared.get(name) != "categorical"]
@@ -57,36 +58,52 @@ def interpret(
     for row, (name, cells) in zip(values, series.items(), strict=True):
         wanted = declared.get(name)
         if cells.dtype.kind in "iufb":
-            column = _from_numbers(name, row, wanted, blanks[name])
+            column = from_numbers(name, row, wanted, blanks[name])
             if cells.dtype.kind == "b" and len(column.labels) == 2:
                 column = replace(column, labels=("false", "true"))
         elif isinstance(cells.dtype, pd.CategoricalDtype):
             column = _from_factor(name, cells, row, wanted, blanks[name])
         elif name in simple:
             row[:] = simple[name][0]
-            column = _from_numbers(name, row, wanted, blanks[name])
+            column = from_numbers(name, row, wanted, blanks[name])
+        elif _is_opaque(cells):
+            column = Column(name, None, set_aside="holds bytes, lists or records; split them into plain columns")
         elif name not in texts or (wanted is None and is_dates(texts[name].dropna().iloc[:200])):
             column = Column(name, None, set_aside="holds dates or times; turn them into numbers to use them")
+        elif wanted is None and reader.is_numeric(name) and is_lettered_numbering(name, reader.filled(name).index):
+            column = Column(name, None, set_aside="is an identifier, of numbers and a few letters")
         elif wanted == "continuous" or (reader.is_numeric(name) and wanted != "categorical"):
             row[:] = texts[name].map(reader.numbers(name)).to_numpy(float, na_value=np.nan)
-            column = _from_numbers(name, row, wanted, blanks[name])
+            column = from_numbers(name, row, wanted, blanks[name])
         else:
-            column = _from_labels(name, texts[name].map(reader.labels(name)), row, wanted)
+            column = from_labels(name, texts[name].map(reader.labels(name)), row, wanted)
         if len(column.labels) > MAX_CATEGORIES:
             raise InputError(
                 f"The column '{name}' has {len(column.labels):,} categories, and the limit is {MAX_CATEGORIES:,}. "
                 "Group them, or exclude the column."
             )
         columns.append(column)
-    return (
-        columns,
-        values,
-        [*(f"{name} is read as a number, in {unit}." for name, unit in units.items()), *reader.notes],
-    )
+    for name, unit in units.items():
+        reader.notes[name].append(f"{name} is read as a number, in {unit}.")
+    return columns, values, reader.notes
+
+
+def _is_opaque(cells: pd.Series) -> bool:
+    """Some programs save text as bytes, which is read as text."""
+    if cells.dtype.kind not in "OSV" or isinstance(cells.dtype, pd.StringDtype | pd.CategoricalDtype):
+        return False
+    kinds = set(map(type, cells.dropna().iloc[:200]))
+    if bytes in kinds:
+        try:
+            cells.astype("string[pyarrow]")
+        except ValueError:
+            return True
+    return bool(kinds & {list, dict, np.ndarray})
 
 
 def _is_text(cells: pd.Series) -> bool:
-    return cells.dtype.kind in "OSU" and not isinstance(cells.dtype, pd.CategoricalDtype | pd.PeriodDtype)
+    is_typed = isinstance(cells.dtype, pd.CategoricalDtype | pd.PeriodDtype)
+    return cells.dtype.kind in "OSU" and not is_typed and not _is_opaque(cells)
 
 
 def _as_text(cells: pd.Series, blanks: Collection[str]) -> pd.Series:
@@ -94,7 +111,7 @@ def _as_text(cells: pd.Series, blanks: Collection[str]) -> pd.Series:
     return text.mask(text.isin(blanks))
 
 
-def _from_numbers(name: str, row: np.ndarray, wanted: ColumnType | None, blanks: Collection[str]) -> Column:
+def from_numbers(name: str, row: np.ndarray, wanted: ColumnType | None, blanks: Collection[str]) -> Column:
     for code in blanks:
         with contextlib.suppress(ValueError):
             row[row == float(code)] = np.nan
@@ -117,26 +134,25 @@ def _from_numbers(name: str, row: np.ndarray, wanted: ColumnType | None, blanks:
 def _from_factor(
     name: str, cells: pd.Series, row: np.ndarray, wanted: ColumnType | None, blanks: Collection[str]
 ) -> Column:
-    """A frame that declares categories is believed."""
+    """A frame that declares categories is believed, and keeps their order."""
     text = _as_text(cells, blanks)
     if wanted == "continuous":
         row[:] = pd.to_numeric(text, errors="coerce").to_numpy(float, na_value=np.nan)
         if len(wrong := text[text.notna().to_numpy() & np.isnan(row)]):
             raise InputError(f"The column '{name}' cannot be continuous, since it holds '{wrong.iloc[0]}'.")
-        return _from_numbers(name, row, wanted, blanks)
-    if cells.cat.ordered and wanted is None:
-        return _numbered(name, text, [str(label).strip() for label in cells.cat.categories], row, "ordinal")
-    return _numbered(name, text, sorted(text.dropna().unique()), row, "categorical")
+        return from_numbers(name, row, wanted, blanks)
+    levels = [label.strip() for label in cells.cat.categories.astype("string[pyarrow]")]
+    return numbered(name, text, levels, row, "ordinal" if cells.cat.ordered and wanted is None else "categorical")
 
 
-def _from_labels(name: str, text: pd.Series, row: np.ndarray, wanted: ColumnType | None) -> Column:
+def from_labels(name: str, text: pd.Series, row: np.ndarray, wanted: ColumnType | None) -> Column:
     labels = text.dropna().unique()
     if wanted is None and len(labels) > min(MAX_CATEGORIES, max(8, text.count() / 3)):
         return Column(name, None, set_aside=f"is free text or an identifier, with {len(labels):,} different values")
-    return _numbered(name, text, sorted(labels, key=lambda label: (label.casefold(), label)), row, "categorical")
+    return numbered(name, text, sorted(labels, key=lambda label: (label.casefold(), label)), row, "categorical")
 
 
-def _numbered(name: str, text: pd.Series, labels: list[str], row: np.ndarray, kind: ColumnType) -> Column:
+def numbered(name: str, text: pd.Series, labels: list[str], row: np.ndarray, kind: ColumnType) -> Column:
     present = set(text.dropna().unique())
     labels = [label for label in dict.fromkeys(labels) if label in present]
     row[:] = text.map({label: code for code, label in enumerate(labels)}).to_numpy(float, na_value=np.nan)

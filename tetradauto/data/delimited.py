@@ -7,17 +7,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tetradauto.data.header import find_header
 from tetradauto.errors import InputError, listing
 
 SEPARATORS = ("\t", ";", ",", "|", " ", ":")
 _PREVIEW_ROWS = 60
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
 
 
 class Layout(NamedTuple):
     separator: str
     header: list[str]
     lines_before_data: int
+    first_rows: list[list[str]]
 
 
 def split_rows(text: str, separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
@@ -47,36 +48,17 @@ def find_layout(text: str, source: str, separators: Sequence[str] = SEPARATORS) 
         if not widths:
             continue
         width, count = max(widths.items(), key=lambda item: (item[1], item[0]))
-        line, header = _header(rows, width)
+        line, header = find_header(rows, width)
         # Spaces and colons also occur inside cells, so they need a clear lead.
         evenness = count / len(rows) * (0.6 if separator in " :" else 1) * (1 if len(header) >= width else 0.9)
         if best is None or evenness > best[0]:
-            best = evenness, Layout(separator, [""] * (width - len(header)) + header, line)
+            below = [cells for number, cells in rows if number > line]
+            best = evenness, Layout(separator, [""] * (width - len(header)) + header, line, below)
     if best is None:
         raise InputError(
             f"{source} has no table of two or more columns. Separate them with commas, semicolons or tabs."
         )
     return best[1]
-
-
-def _header(rows: list[tuple[int, list[str]]], width: int) -> tuple[int, list[str]]:
-    """The first row that is about as full as the data. It is one cell short where rows have unheaded names."""
-    filled = sorted(sum(map(bool, cells)) for _, cells in rows if len(cells) == width)
-    usual = filled[len(filled) // 2]
-    candidates = [
-        (line, cells)
-        for line, cells in rows
-        if len(cells) >= width - 1 and sum(map(bool, cells)) >= max(2, usual - 1, 0.75 * usual)
-    ] or rows
-    for first, second in itertools.pairwise(candidates):
-        is_title = sum(map(bool, first[1])) < sum(map(bool, second[1])) or first[1][0].startswith("#")
-        if not (is_title and _names_over_numbers(second[1], candidates[-1][1])):
-            return first
-    return candidates[0]
-
-
-def _names_over_numbers(cells: list[str], data: list[str]) -> bool:
-    return not any(map(_NUMBER.fullmatch, cells)) and any(map(_NUMBER.fullmatch, data))
 
 
 def read_records(text: str, source: str, required: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:

@@ -3,27 +3,29 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from tetradauto.data.columns import Column
-from tetradauto.data.reading import MAX_COLUMNS
 from tetradauto.data.sample import Sample
 from tetradauto.errors import InputError
+from tetradauto.files import refuse_cells
+from tetradauto.names import MAX_COLUMNS
 
 
 def with_lags(
-    columns: tuple[Column, ...], sample: Sample, lags: int, subjects: pd.Series | None
-) -> tuple[tuple[Column, ...], Sample]:
-    """Rows are in time order within each subject, and no row looks back into another subject."""
+    columns: tuple[Column, ...], sample: Sample, lags: int, subjects: np.ndarray | None
+) -> tuple[tuple[Column, ...], Sample, np.ndarray]:
+    """Rows are in time order within each subject, and no row looks back into another subject.
+
+    `subjects` numbers each row's subject, and is returned for the rows that are left.
+    """
     used = [column for column in columns if not column.set_aside]
     if len(used) * (lags + 1) > MAX_COLUMNS:
         raise InputError(f"With {lags} lags the table would pass the limit of {MAX_COLUMNS:,} columns. Use fewer.")
+    refuse_cells(sample.rows, len(used) * (lags + 1))
     past = [replace(column, name=f"{column.name}:{lag}", lag=lag) for lag in range(1, lags + 1) for column in used]
     if clash := {column.name for column in past} & {column.name for column in columns}:
         raise InputError(f"The column '{clash.pop()}' has the name of a lagged one. Rename it.")
-    groups = np.zeros(sample.rows, int) if subjects is None else pd.factorize(subjects)[0]
-    if (groups < 0).any():
-        raise InputError(f"The subject is blank in data row {np.argmin(groups) + 1}. Name it in every row.")
+    groups = np.zeros(sample.rows, int) if subjects is None else subjects
     order = groups.argsort(kind="stable")
     now = lags + np.flatnonzero(groups[order][lags:] == groups[order][:-lags])
     values = np.vstack([sample.values[:, order[now - lag]] for lag in range(lags + 1)])
@@ -33,4 +35,5 @@ def with_lags(
         replace(column, blanks=int(gaps))
         for column, gaps in zip(past, np.isnan(values[len(used) :]).sum(axis=1), strict=True)
     )
-    return (*columns, *counted), Sample(np.ascontiguousarray(values), sample.types * (lags + 1), block=block)
+    lagged = Sample(np.ascontiguousarray(values), sample.types * (lags + 1), block=block)
+    return (*columns, *counted), lagged, groups[order[now]]

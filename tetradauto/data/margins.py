@@ -10,23 +10,25 @@ from tetradauto.data.cells import is_blank, is_number
 _SUMMARY = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|mean|average|avg|median)\W*", re.I)
 _FURTHER_SUMMARY = re.compile(r"(sd|std\.? ?(dev)?|min|max|count|n)\W*", re.I)
 """Alone, one of these could be a name or a state."""
-_STARTS_AS_NUMBER = re.compile(r"\W*\d")
+_STARTS_AS_NUMBER = re.compile(r"\W*\d(?!\d*[a-z]?[.):]\s+[^\W\d])")
+"""A numbered question, such as "1. How old are you?", does not."""
+_IMPORT_CODE = '{"ImportId"'
 _GLANCE = 30
 _MOST_UNIT_ROWS = 2
 """Survey tools put the question and an import code there."""
 
 
 def without_margins(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """The cases, and a note for each row that was left out."""
+    """The cases, and a note for each row that was left out. A note quotes no cell, as runs get shared."""
     if len(frame) < 3 or not len(frame.columns):
         return frame, []
     first, last, notes = 0, len(frame), []
-    while first < _MOST_UNIT_ROWS and _holds_units(frame.iloc[first : first + _GLANCE]):
-        notes.append(f"The row under the header ({_quoted(frame, first)}) holds no numbers, and is left out.")
+    while first < _MOST_UNIT_ROWS and _describes_columns(frame.iloc[first:]):
         first += 1
+        notes.append(f"Row {first} under the header holds units or questions, and is left out.")
     while last - first > 2 and len(frame) - last < _GLANCE and (what := _below_the_data(frame.iloc[first:last])):
         last -= 1
-        notes.append(f"A row at the end ({_quoted(frame, last)}) is {what}, and is left out.")
+        notes.append(f"Row {last + 1:,}, at the end, is {what}, and is left out.")
     frame = frame.iloc[first:last]
     if all(kind.kind == "O" for kind in frame.dtypes):
         again = np.flatnonzero(frame.iloc[:, -1].isin(frame.columns[-1:]))
@@ -41,17 +43,22 @@ def _cells(values: pd.Series) -> list[str]:
     return [text for cell in values.dropna() if not is_blank(text := str(cell).strip())]
 
 
-def _quoted(frame: pd.DataFrame, row: int) -> str:
-    return repr(", ".join(_cells(frame.iloc[row]))[:60])
-
-
-def _holds_units(top: pd.DataFrame) -> bool:
-    """One word among numbers could be a mistyped cell, but not a word over every column of numbers."""
-    if any(map(_STARTS_AS_NUMBER.match, _cells(top.iloc[0]))):
+def _describes_columns(frame: pd.DataFrame) -> bool:
+    """One odd cell could be mistyped or rare, but not a word over every column of numbers, or many unseen labels."""
+    if any(cell.startswith(_IMPORT_CODE) for _, row in frame.iloc[:_MOST_UNIT_ROWS].iterrows() for cell in _cells(row)):
+        return True
+    if any(map(_STARTS_AS_NUMBER.match, _cells(frame.iloc[0]))):
         return False
-    below = [(cells.iloc[:1], _cells(cells.iloc[_MOST_UNIT_ROWS:])) for _, cells in top.items()]
-    heads = [head for head, cells in below if cells and all(map(is_number, cells))]
-    return len(heads) > 1 and any(map(_cells, heads))
+    over_numbers, over_labels = [], []
+    for _, column in frame.items():
+        head, below = _cells(column.iloc[:1]), _cells(column.iloc[_MOST_UNIT_ROWS:_GLANCE])
+        if below and all(map(is_number, below)):
+            over_numbers.append(bool(head))
+        elif head and 3 * len(set(below)) <= len(below):
+            over_labels.append(head[0] not in below and (column == column.iloc[0]).sum() == 1)
+    if len(over_numbers) > 1:
+        return any(over_numbers)
+    return all(over_labels) and 2 * sum(over_numbers) + len(over_labels) >= min(3, frame.shape[1])
 
 
 def _below_the_data(frame: pd.DataFrame) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tetradauto.data.columns import Column
-from tetradauto.data.reading import ROW_NAMES
+from tetradauto.data.identifiers import numbering
 from tetradauto.errors import listing
 
 # The share of variance that rounding to about four digits leaves unexplained.
@@ -19,7 +19,7 @@ def screen(columns: Sequence[Column], values: np.ndarray, declared: Collection[s
     reasons = {
         j: reason
         for j, column in enumerate(columns)
-        if (reason := column.set_aside or _uninformative(column, values[j], column.name in declared))
+        if (reason := column.set_aside or _uninformative(column, values[j], values, column.name in declared))
     }
     # Of two copies the shorter name stays, as "weight" does against "weight_2".
     left = sorted(set(range(len(columns))) - reasons.keys(), key=lambda j: (len(columns[j].name), columns[j].name))
@@ -30,7 +30,7 @@ def screen(columns: Sequence[Column], values: np.ndarray, declared: Collection[s
     return reasons | _linear_functions(columns, values, numbers)
 
 
-def _uninformative(column: Column, row: np.ndarray, declared: bool) -> str:
+def _uninformative(column: Column, row: np.ndarray, table: np.ndarray, declared: bool) -> str:
     seen = row[row == row] if column.blanks else row
     if not len(seen):
         return "is blank"
@@ -39,11 +39,7 @@ def _uninformative(column: Column, row: np.ndarray, declared: bool) -> str:
         return "is constant"
     if others == 1:
         return "is constant but for one row"
-    if column.type == "continuous" and not declared and not (seen[:20] % 1).any() and not (seen % 1).any():
-        steps = np.diff(np.sort(seen))
-        if (steps == 1).all() or (column.name == ROW_NAMES and steps.all()):
-            return "is a row number"
-    return ""
+    return numbering(column.name, row, table) if column.type == "continuous" and not declared else ""
 
 
 def _copies(columns: Sequence[Column], values: np.ndarray, candidates: Sequence[int]) -> dict[int, str]:

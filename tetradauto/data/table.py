@@ -1,24 +1,25 @@
 """A user's table, typed and screened."""
 
+import contextlib
 import hashlib
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from tetradauto.data.columns import Column, interpret
+from tetradauto.data.conventions import as_meant
 from tetradauto.data.covariance import MOMENTS_ONLY
+from tetradauto.data.labelled import REMARKS
 from tetradauto.data.lags import with_lags
 from tetradauto.data.margins import is_total
-from tetradauto.data.reading import DataSource, read_frame
+from tetradauto.data.reading import DataSource, path_of, read_frame
 from tetradauto.data.sample import ColumnType, Sample
 from tetradauto.data.screening import screen
 from tetradauto.errors import InputError
-from tetradauto.files import refuse_cells
 from tetradauto.names import find
 from tetradauto.options import whole
 
@@ -27,6 +28,13 @@ Code = str | int | float
 BlankCodes = Code | Iterable[Code] | Mapping[str, Code | Iterable[Code]]
 
 MIN_ROWS = 10
+
+
+class Fingerprint(NamedTuple):
+    """What a run keeps of its table."""
+
+    columns: tuple[Column, ...]
+    digest: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +46,10 @@ class Table:
     notes: tuple[str, ...]
     recipe: dict[str, Any]
     """The file's path, if any, and the options that load the same table again."""
+    factors: frozenset[str]
+    """The columns whose categories are in an order that the source gave."""
+    subjects: np.ndarray | None
+    """The number of each row's subject."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -49,8 +61,18 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256(repr(self.columns).encode())
-        digest.update(self.sample.values.data)
+        """A factor counts with its levels sorted, since their order changes no graph."""
+        columns, rows = list(self.columns), list(self.sample.values)
+        for j, column in enumerate(columns):
+            origin = column.name.rpartition(":")[0] if column.lag else column.name
+            if column.type == "categorical" and origin in self.factors:
+                columns[j] = replace(column, labels=tuple(sorted(column.labels)))
+                if not column.set_aside:
+                    place, codes = self.used.index(j), dict(enumerate(map(columns[j].labels.index, column.labels)))
+                    rows[place] = pd.Series(rows[place]).map(codes).to_numpy(float)
+        digest = hashlib.sha256(repr(tuple(columns)).encode())
+        for row in rows:
+            digest.update(row.data)
         return digest.hexdigest()
 
 
@@ -64,15 +86,14 @@ def load_table(
     lags: int = 0,
     subject: str | None = None,
     sheet: str | None = None,
+    earlier: Fingerprint | None = None,
 ) -> Table:
+    """Given an `earlier` run's fingerprint, the table is read as that run read it, if it is the same table."""
     frame, notes = read_frame(source, sheet)
     names = list(frame.columns)
-    refuse_cells(*frame.shape)
     if len(frame) < MIN_ROWS:
         raise InputError(f"The table has {len(frame)} row(s) of data. A search needs at least {MIN_ROWS}.")
     lags, moments_only = whole(lags, "lags", 0, 1000), MOMENTS_ONLY in frame.attrs
-    if subject is not None and not lags:
-        raise InputError("The option subject separates time series, and so needs the option lags.")
     if moments_only and (lags or categorical):
         raise InputError("A covariance matrix has neither lags nor categories. Give the table itself.")
     subject = None if subject is None else names[find(subject, names, "subject")]
@@ -82,39 +103,8 @@ def load_table(
         if declared.setdefault(name, "continuous") != "continuous":
             raise InputError(f"The column '{name}' is named as both categorical and continuous. Choose one.")
     codes = _blank_codes(na, names)
-    read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
-    if not moments_only and is_total(values):
-        frame = frame.iloc[:-1]
-        read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
-        notes.append("The last row is the sum of the others, and is left out.")
-    notes += remarks
-    reasons = screen(read, values, declared)
-    columns = {column.name: replace(column, set_aside=reasons.get(j, "")) for j, column in enumerate(read)}
-    columns |= {
-        name: Column(name, None, set_aside="names the subject" if name == subject else "was excluded")
-        for name in excluded
-    }
-    used = [j for j in range(len(read)) if j not in reasons]
-    if len(used) < 2:
-        why = "; ".join(f"{column.name} {column.set_aside}" for column in columns.values() if column.set_aside)
-        raise InputError(f"A search needs two usable columns, and the table has {len(used)}. {why[:500]}")
-    sample = Sample(
-        values[used] if reasons else values,
-        tuple(read[j].type or "continuous" for j in used),
-        moments_only=moments_only,
-    )
-    described = tuple(columns[name] for name in names)
-    if lags:
-        described, sample = with_lags(described, sample, lags, frame[subject] if subject else None)
-        notes.append(f"X:1 is X one row earlier. The first {lags} row(s) of each series serve only as the past.")
-        if sample.rows < MIN_ROWS:
-            raise InputError(f"With {lags} lags, {sample.rows} row(s) are left. A search needs at least {MIN_ROWS}.")
-    if any(read[j].blanks for j in used) and (empty := np.isnan(sample.values).all(axis=0)).any():
-        sample = sample.take(~empty)
-        described = tuple(c if c.set_aside else replace(c, blanks=c.blanks - int(empty.sum())) for c in described)
-        notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
     recipe = {
-        "path": str(Path(source).resolve()) if isinstance(source, str | os.PathLike) else None,
+        "path": (path := path_of(source)) and str(path),
         **{kind: [name for name in declared if declared[name] == kind] for kind in ("categorical", "continuous")},
         "exclude": excluded,
         "na": [(name, sorted(found)) for name, found in codes.items() if found],
@@ -122,7 +112,83 @@ def load_table(
         "subject": subject,
         "sheet": sheet,
     }
-    return Table(described, sample, tuple(notes), recipe)
+    table = _assembled(frame, recipe, declared, codes, notes, {})
+    if earlier and table.digest != earlier.digest:
+        with contextlib.suppress(InputError):
+            notes.append("The columns are read as they were when the run began. A new run would read some otherwise.")
+            as_then = _assembled(frame, recipe, declared, codes, notes, {each.name: each for each in earlier.columns})
+            return as_then if as_then.digest == earlier.digest else table
+    return table
+
+
+def _assembled(
+    frame: pd.DataFrame,
+    recipe: dict[str, Any],
+    declared: Mapping[str, ColumnType],
+    codes: Mapping[str, set[str]],
+    notes: list[str],
+    earlier: Mapping[str, Column],
+) -> Table:
+    excluded, subject, lags, notes = recipe["exclude"], recipe["subject"], recipe["lags"], list(notes)
+    moments_only = MOMENTS_ONLY in frame.attrs
+    read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
+    if not moments_only and is_total(values):
+        frame = frame.iloc[:-1]
+        read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
+        notes.append("The last row is the sum of the others, and is left out.")
+    for name, remark in frame.attrs.get(REMARKS, {}).items():
+        remarks[name].append(remark)
+    for j, column in enumerate(read):
+        if column.name in declared or _read_alike(column, earlier.get(column.name)):
+            continue
+        if meant := as_meant(column, values[j], frame):
+            read[j] = meant[0]
+            remarks[column.name].append(meant[1])
+    reasons = screen(read, values, declared)
+    for j, column in enumerate(read):
+        reason = earlier[column.name].set_aside if column.type and column.name in earlier else reasons.get(j, "")
+        read[j] = replace(column, set_aside=reason)
+    used = [j for j, column in enumerate(read) if not column.set_aside]
+    # Notes quote cells, and those of a column that is set aside may be people's names.
+    notes += [remark for j in used for remark in remarks[read[j].name]]
+    columns = {column.name: column for column in read} | {
+        name: Column(name, None, set_aside="names the subject" if name == subject else "was excluded")
+        for name in excluded
+    }
+    if len(used) < 2:
+        why = "; ".join(f"{column.name} {column.set_aside}" for column in columns.values() if column.set_aside)
+        raise InputError(f"A search needs two usable columns, and the table has {len(used)}. {why[:500]}")
+    sample = Sample(
+        values[used] if len(used) < len(read) else values,
+        tuple(read[j].type or "continuous" for j in used),
+        moments_only=moments_only,
+    )
+    described = tuple(columns[name] for name in frame)
+    subjects = _numbered_subjects(frame[subject]) if subject else None
+    if lags:
+        described, sample, subjects = with_lags(described, sample, lags, subjects)
+        notes.append(f"X:1 is X one row earlier. The first {lags} row(s) of each series serve only as the past.")
+        if sample.rows < MIN_ROWS:
+            raise InputError(f"With {lags} lags, {sample.rows} row(s) are left. A search needs at least {MIN_ROWS}.")
+    if any(read[j].blanks for j in used) and (empty := np.isnan(sample.values).all(axis=0)).any():
+        sample, subjects = sample.take(~empty), None if subjects is None else subjects[~empty]
+        described = tuple(c if c.set_aside else replace(c, blanks=c.blanks - int(empty.sum())) for c in described)
+        notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
+    factors = frozenset(name for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype))
+    return Table(described, sample, tuple(notes), recipe, factors, subjects if subject else None)
+
+
+def _read_alike(column: Column, earlier: Column | None) -> bool:
+    if earlier is None:
+        return False
+    return (column.type, set(column.labels)) == (earlier.type, set(earlier.labels)) and earlier.blanks <= column.blanks
+
+
+def _numbered_subjects(subjects: pd.Series) -> np.ndarray:
+    numbers = pd.factorize(subjects)[0]
+    if (numbers < 0).any():
+        raise InputError(f"The subject is blank in data row {np.argmin(numbers) + 1}. Name it in every row.")
+    return numbers
 
 
 def _chosen(given: Names, names: list[str], option: str) -> list[str]:

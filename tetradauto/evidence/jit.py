@@ -1,9 +1,29 @@
 """How kernels are compiled."""
 
 import math
+import os
+import stat
+import tempfile
+from pathlib import Path
 
 import numpy as np
-from numba import njit
+from numba import config, njit
+
+
+def _temporary_cache() -> str:
+    """Numba runs what it finds there, so the folder must be this user's alone."""
+    if hasattr(os, "getuid"):
+        folder = Path(tempfile.gettempdir(), f"tetradauto-{os.getuid()}")
+        folder.mkdir(0o700, exist_ok=True)
+        if (found := folder.lstat()).st_uid == os.getuid() and found.st_mode == stat.S_IFDIR | 0o700:
+            return str(folder)
+    return tempfile.mkdtemp()
+
+
+try:
+    njit(cache=True)(_temporary_cache)  # This compiles nothing. It looks for a cache beside the source, then at home.
+except RuntimeError:
+    config.CACHE_DIR = _temporary_cache()
 
 _FAST = {"reassoc", "contract", "arcp", "nsz"}  # Not "nnan" or "ninf": both values have a meaning in the kernels.
 _OPTIONS = {"nogil": True, "fastmath": _FAST, "error_model": "numpy", "no_cfunc_wrapper": True}

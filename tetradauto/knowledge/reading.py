@@ -8,7 +8,7 @@ from pathlib import Path
 from tetradauto.data.binary_files import WORKBOOKS, workbook_text
 from tetradauto.data.delimited import read_records
 from tetradauto.errors import InputError, listing
-from tetradauto.files import FilePath, read_text
+from tetradauto.files import FilePath, ending, read_text
 from tetradauto.knowledge.model import Claim, Knowledge, Tier, probability
 from tetradauto.names import unescape
 
@@ -33,7 +33,7 @@ def as_knowledge(source: KnowledgeSource) -> Knowledge:
 
 def read_knowledge(path: FilePath) -> Knowledge:
     """Reads a Tetrad knowledge file, or a CSV file or workbook with the columns from, to and probability."""
-    text = workbook_text(Path(path))[0] if Path(path).suffix.lower() in WORKBOOKS else read_text(path)
+    text = workbook_text(Path(path))[0] if ending(path) in WORKBOOKS else read_text(path)
     if not text.strip():
         raise InputError(f"{path} is empty. Save the knowledge in it again, or leave it out.")
     if re.search(rf"^\s*(/knowledge|{'|'.join(_SECTIONS)})\s*$", text, re.I | re.M):

@@ -11,7 +11,8 @@ from tetradauto import options
 from tetradauto.api.discovery import discover
 from tetradauto.api.fitting import fit
 from tetradauto.data.covariance import MOMENTS_ONLY
-from tetradauto.data.reading import read_delimited, read_frame
+from tetradauto.data.reading import read_frame
+from tetradauto.data.text_files import read_delimited
 from tetradauto.errors import InputError, TetradautoError
 from tetradauto.files import read_text, write_text
 from tetradauto.graph.formats.tetrad_text import to_tetrad_json, to_text

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tetradauto.graph.formats.dot import edge_ends, quoted
 from tetradauto.graph.model import Edge
-from tetradauto.processes import child_process
+from tetradauto.processes import Child
 
 INK, ACCENT = "#334155", "#b45309"
 _STYLE = f"""
@@ -84,7 +84,7 @@ def _in_graphviz(*arguments: Any) -> Any:
     # Graphviz carries a Pango of its own, which deadlocks with that of R's graphics devices.
     if "R_SESSION_INITIALIZED" not in os.environ:
         return _laid_out(*arguments)
-    with child_process({}) as process:
+    with Child({}) as process:
         return process.submit(_laid_out, *arguments).result()
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tetradauto.data.labelled import LABELLED
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath
 from tetradauto.rlang.session import RError, r_call, r_process
@@ -21,7 +22,8 @@ _DESCRIBE = """function(frame) lapply(frame, function(x) {
   values[values %in% attr(x, "na_values")] <- NA
   if (!is.null(range)) values[which(values >= range[1] & values <= range[2])] <- NA
   if (length(labels) && all(is.na(values) | values %in% labels)) {
-    return(list("factor", as.double(match(values, labels)), enc2utf8(make.unique(names(labels)))))
+    labels <- sort(labels[!is.na(labels)])
+    return(list("labelled", as.double(match(values, labels)), enc2utf8(make.unique(names(labels)))))
   }
   if (!is.character(values)) return(list("number", as.double(values)))
   words <- unique(values[!is.na(values)])
@@ -37,8 +39,11 @@ _READ = """function(path) {
 
 def from_r(frame: Any) -> pd.DataFrame:
     names, rows = list(r_call("function(frame) enc2utf8(names(frame))", frame)), r_call("nrow", frame)[0]
-    columns = [_column(str(name), rows, *parts) for name, parts in zip(names, r_call(_DESCRIBE, frame), strict=True)]
-    return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
+    described = dict(enumerate(r_call(_DESCRIBE, frame)))
+    columns = {j: _column(str(names[j]), rows, *parts) for j, parts in described.items()}
+    found = pd.DataFrame(columns).set_axis(names, axis=1)
+    found.attrs[LABELLED] = [names[j] for j, parts in described.items() if parts[0][0] == "labelled"]
+    return found
 
 
 def _column(name: str, rows: int, kind: Any, values: Any = None, labels: Any = ()) -> Any:

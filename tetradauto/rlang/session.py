@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tetradauto.errors import InputError
-from tetradauto.processes import child_process
+from tetradauto.processes import Child
 
 
 @functools.cache
@@ -31,11 +31,11 @@ def r_call(code: str, *arguments: Any) -> Any:
     return value
 
 
-def r_process() -> Any:
+def r_process() -> Child:
     """A process for R alone. conda's R needs its own C++ library, and another may be loaded here already."""
     libraries = Path(shutil.which("R") or "R").resolve().parents[1] / "lib"
     paths = os.pathsep.join(filter(None, [str(libraries), os.environ.get("LD_LIBRARY_PATH")]))
-    return child_process({"LD_LIBRARY_PATH": paths} if (libraries.parent / "conda-meta").exists() else {})
+    return Child({"LD_LIBRARY_PATH": paths} if (libraries.parent / "conda-meta").exists() else {})
 
 
 class RError(Exception):

@@ -1,8 +1,6 @@
 """Running jobs on a Dask cluster. A Dask worker keeps processes that it can kill, as the local pool does."""
 
 import contextlib
-import functools
-import multiprocessing.util
 import threading
 import time
 import uuid
@@ -14,7 +12,7 @@ import distributed
 
 from tetradauto.errors import InputError, TetradautoError
 from tetradauto.learners.problem import Problem, Survey
-from tetradauto.workers.pool import Job, Outcome, Pool, Shipment, end_idle_workers, return_worker, take_worker
+from tetradauto.workers.pool import Job, Outcome, Pool, Shipment, return_worker, take_worker
 
 _CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 10, 60, 2
 _MOST_HELD = 4
@@ -44,19 +42,11 @@ def _hold(key: str, part: Problem | Survey | None) -> None:
             del _held[stale]
 
 
-@functools.cache
-def _allow_children() -> None:
-    """A Dask worker is a daemon, which may have none. Once it has some, it waits for them before it exits."""
-    multiprocessing.current_process().daemon = False
-    multiprocessing.util.Finalize(None, end_idle_workers, exitpriority=100)
-
-
 def _run_there(key: str, surveyed: bool, job: Job, seconds: float, stage: str) -> Outcome | str:
     """Returns its own address if it needs something first."""
     here = distributed.get_worker()
     if _lacking(key, surveyed):
         return here.address
-    _allow_children()
     stop = _stops.setdefault(stage, threading.Event())
     worker = take_worker(here.state.nthreads)
     try:

@@ -1,9 +1,10 @@
 """Warm worker processes that can be killed. Foreign code can exit, hang or crash, so it runs nowhere else."""
 
+import atexit
 import concurrent.futures as futures
-import contextlib
 import math
 import os
+import re
 import threading
 import time
 import uuid
@@ -11,16 +12,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
-import loky
-
 from tetradauto.errors import TetradautoError, TooSlowError
-from tetradauto.processes import child_process
-from tetradauto.resources import WORKER_MEMORY_VARIABLE, default_workers, worker_memory
+from tetradauto.processes import Child, ChildDiedError
+from tetradauto.resources import WORKER_MEMORY_VARIABLE, address_limit_advice, default_workers, worker_memory
 from tetradauto.workers import resident
 
 if TYPE_CHECKING:
     from tetradauto.learners.problem import Problem
 
+_FOLDERS = re.compile(r"(?<![\w.:/])(?:[A-Za-z]:\\|/)(?:[^\s/\\'\"]+[/\\])+")
+"""Of a path in a library's message. The reason goes into the run's folder, which people share."""
+_NO_ROOM = re.compile(r"memory|failed to map|allocate", re.I)
 _MOST_ELSEWHERE = 1024
 """Jobs at a time, for a pool without workers of its own."""
 _LAST_CHANCE = 0.25
@@ -59,7 +61,7 @@ class Worker:
 
     def __init__(self, memory: int) -> None:
         self._memory = memory
-        self._executor: Any = None
+        self._executor: Child | None = None
         self._lock = threading.Lock()
 
     @property
@@ -69,19 +71,18 @@ class Worker:
     def submit(self, function: Callable[..., Any], *arguments: Any) -> futures.Future[Any]:
         with self._lock:
             if self._executor is None:
-                self._executor = child_process({WORKER_MEMORY_VARIABLE: str(self._memory)})
+                self._executor = Child({WORKER_MEMORY_VARIABLE: str(self._memory)})
             return self._executor.submit(function, *arguments)
 
     def kill(self) -> None:
         with self._lock:
             executor, self._executor = self._executor, None
         if executor:
-            executor.shutdown(kill_workers=True)
+            executor.kill()
 
     def forget(self) -> None:
         if self.warm:
-            with contextlib.suppress(loky.BrokenProcessPool):
-                self.submit(resident.hold, "", None)
+            self.submit(resident.hold, "", None)
 
     def run(self, shipment: Shipment, job: Job, stop: threading.Event) -> Outcome:
         begun = time.time()
@@ -101,7 +102,7 @@ class Worker:
         try:
             try:
                 key, surveyed = wait(job.deadline, resident.prepare, job.warm_ups)
-            except loky.BrokenProcessPool:  # It died while idle, which is not this job's fault.
+            except ChildDiedError:  # It died while idle, which is not this job's fault.
                 self.kill()
                 key, surveyed = wait(job.deadline, resident.prepare, job.warm_ups)
             if key != shipment.key:
@@ -119,14 +120,17 @@ class Worker:
             return Outcome("timeout", None, f"ran past its limit of {job.limit:g} s", time.time() - begun)
         except TooSlowError as error:
             return Outcome("timeout", None, str(error), time.time() - begun)
-        except loky.BrokenProcessPool:
+        except ChildDiedError:
             self.kill()
-            return Outcome("failed", None, "its worker process died", time.time() - begun)
+            return Outcome("failed", None, "its worker process died" + address_limit_advice(), time.time() - begun)
         except Exception as error:
             reason = str(error) if isinstance(error, TetradautoError) else f"{type(error).__name__}: {error}"
             if "OutOfMemoryError" in reason:
                 self.kill()
-            return Outcome("failed", None, " ".join(reason.split())[:500], time.time() - begun)
+            reason = _FOLDERS.sub("", " ".join(reason.split()))[:500]
+            return Outcome(
+                "failed", None, reason + address_limit_advice() * bool(_NO_ROOM.search(reason)), time.time() - begun
+            )
 
 
 _idle: list[Worker] = []
@@ -146,8 +150,9 @@ def return_worker(worker: Worker) -> None:
         _idle.append(worker)
 
 
+@atexit.register
 def end_idle_workers() -> None:
-    """For a host, such as R, that exits without letting Python clean up."""
+    """R, which exits without letting Python clean up, calls this itself."""
     while _idle:
         _idle.pop().kill()
 
@@ -179,8 +184,7 @@ class Pool:
     def warm_up(self, *warm_ups: str) -> None:
         """Starts the workers without waiting for them. The one that is used first gets the first warm-up."""
         for place, worker in enumerate(reversed(self._free)):
-            with contextlib.suppress(loky.BrokenProcessPool):
-                worker.submit(resident.prepare, (warm_ups[min(place, len(warm_ups) - 1)],))
+            worker.submit(resident.prepare, (warm_ups[min(place, len(warm_ups) - 1)],))
 
     def load(self, problem: "Problem") -> None:
         self._shipment = Shipment(problem)

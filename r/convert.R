@@ -2,7 +2,7 @@
 #'
 #' @param source A result; an igraph, bnlearn or dagitty graph; a data frame with the columns `from`, `to` and perhaps
 #'   `edge`; or the path of a run folder or of a file in any format of [export_graph()].
-#' @return A `causal_graph`: a list of its `nodes`, its `kind` and a data frame of `edges`.
+#' @return A `causal_graph`: a list of its `nodes`, the `latent` ones among them, its `kind` and a data frame of `edges`.
 #' @examplesIf tetradauto_ready()
 #' as_causal_graph(data.frame(from = c("a", "b"), to = "c"))
 #' @export
@@ -13,7 +13,9 @@ as_causal_graph <- function(source) {
     call_core("parse_graph", list(text = as.character(source)))
   } else if (inherits(source, "igraph")) {
     if (!igraph::is_named(source)) igraph::V(source)$name <- as.character(seq_along(igraph::V(source)))
-    from_arcs(igraph::as_data_frame(igraph::as_directed(source)), igraph::V(source)$name)
+    nodes <- igraph::V(source)$name
+    latent <- nodes[igraph::V(source)$latent %in% TRUE]
+    from_arcs(igraph::as_data_frame(igraph::as_directed(source)), nodes, latent, source$kind)
   } else if (inherits(source, c("bn", "bn.fit"))) {
     from_arcs(as.data.frame(bnlearn::arcs(source)), bnlearn::nodes(source))
   } else if (is.data.frame(source)) {
@@ -23,11 +25,16 @@ as_causal_graph <- function(source) {
   }
 }
 
-from_arcs <- function(arcs, nodes = unique(c(arcs$from, arcs$to))) {
+# The marks alone do not show these.
+stated_kinds <- c("pag", "mag", "skeleton")
+
+from_arcs <- function(arcs, nodes = unique(c(arcs$from, arcs$to)), latent = character(), kind = NULL) {
   if (is.null(arcs[["edge"]])) {
     arcs$edge <- c("-->", "---")[1 + paste(arcs$from, arcs$to, sep = "\r") %in% paste(arcs$to, arcs$from, sep = "\r")]
   }
-  text <- jsonlite::toJSON(list(nodes = nodes, edges = arcs[c("from", "to", "edge")]))
+  parts <- list(nodes = nodes, edges = arcs[c("from", "to", "edge")], latent = latent)
+  if (isTRUE(kind %in% stated_kinds)) parts$kind <- jsonlite::unbox(kind)
+  text <- jsonlite::toJSON(parts)
   call_core("parse_graph", list(text = as.character(text)))
 }
 
@@ -44,7 +51,7 @@ from_arcs <- function(arcs, nodes = unique(c(arcs$from, arcs$to))) {
 #' @export
 export_graph <- function(graph, format, out = NULL, overwrite = FALSE) {
   text <- call_core("export", list(
-    graph = as_causal_graph(graph), format = format, out = expand(out), overwrite = overwrite
+    graph = graph_or_run(graph), format = format, out = expand(out), overwrite = overwrite
   ))
   if (is.null(out)) text else invisible(text)
 }
@@ -67,14 +74,20 @@ export_graph <- function(graph, format, out = NULL, overwrite = FALSE) {
 #' @export
 to_igraph <- function(graph) {
   graph <- as_causal_graph(graph)
-  igraph::graph_from_data_frame(both_ways(graph$edges), vertices = data.frame(name = graph$nodes))
+  nodes <- data.frame(name = graph$nodes)
+  if (length(graph$latent)) nodes$latent <- graph$nodes %in% graph$latent
+  converted <- igraph::graph_from_data_frame(both_ways(graph$edges), vertices = nodes)
+  if (graph$kind %in% stated_kinds) converted$kind <- graph$kind
+  converted
 }
 
 #' @rdname to_igraph
 #' @export
 to_bnlearn <- function(graph) {
   graph <- as_causal_graph(graph)
-  if (graph$kind == "pag") fail("bnlearn cannot hold a PAG's marks. Use to_dagitty() or to_pcalg().")
+  if (graph$kind %in% c("pag", "mag", "admg") || length(graph$latent)) {
+    fail("bnlearn cannot hold hidden causes, or a PAG's marks. Use to_dagitty() or to_igraph().")
+  }
   network <- bnlearn::empty.graph(graph$nodes)
   if (nrow(graph$edges)) bnlearn::arcs(network) <- both_ways(graph$edges)[c("from", "to")]
   network

@@ -35,7 +35,7 @@ plot.tetradauto_comparison <- plot.causal_graph
 #' @rdname plot.causal_graph
 #' @export
 draw_graph <- function(graph, out, focus = NULL, overwrite = FALSE) {
-  if (!inherits(graph, "tetradauto_comparison")) graph <- as_causal_graph(graph)
+  if (!inherits(graph, "tetradauto_comparison")) graph <- graph_or_run(graph)
   call_core("draw", list(graph = graph, out = expand(out), focus = focus, overwrite = overwrite))
   invisible(out)
 }

@@ -22,7 +22,7 @@
 #' @param bootstrap How many resamples to refit on. The result's `bootstrap` then counts each edge.
 #' @param latent Whether to allow hidden common causes. The graph is then a PAG.
 #' @param lags How many rows back a time series looks.
-#' @param subject The column that separates several series.
+#' @param subject The column that separates several series or, for IMaGES, several data sets.
 #' @param refine Whether to search on from the best trials. Without it, the graph is the winner's own.
 #' @param device `"cuda"` runs the torch learners on a GPU.
 #' @param cluster The address of a Dask scheduler to run the fits on.
@@ -52,15 +52,19 @@ discover <- function(data, knowledge = NULL, out = NULL, budget = NULL, trials =
 #' @param algorithm Its name; see [list_algorithms()].
 #' @param ... Settings, such as `penaltyDiscount = 1`.
 #' @param ensemble The bootstrap's graph: `"highest"`, `"majority"` or `"preserved"`.
-#' @param set The same, as a list.
+#' @param resample_size The percentage of the rows in each resample.
+#' @param with_replacement Whether a resample may repeat a row.
+#' @param add_original Whether the table itself counts as a further resample.
+#' @param set The settings, as a list.
 #' @inherit discover return
 #' @examplesIf tetradauto_ready()
 #' fit(swiss, "boss", penaltyDiscount = 1)
 #' @export
 fit <- function(data, algorithm, ..., set = list(), knowledge = NULL, out = NULL, seed = NULL, categorical = NULL,
                 continuous = NULL, exclude = NULL, na = NULL, trial_limit = NULL, bootstrap = 0, ensemble = "highest",
-                workers = NULL, lags = 0, subject = NULL, device = "cpu", cluster = NULL, overwrite = FALSE,
-                progress = interactive(), sheet = NULL) {
+                resample_size = 100, with_replacement = TRUE, add_original = FALSE, workers = NULL, lags = 0,
+                subject = NULL, device = "cpu", cluster = NULL, overwrite = FALSE, progress = interactive(),
+                sheet = NULL) {
   set <- c(as.list(set), list(...))
   if (sum(nzchar(names(set))) < length(set)) fail("Name each setting, as in penaltyDiscount = 2.")
   search_with("fit", mget(setdiff(names(formals(fit)), "...")))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from tetradauto.errors import InputError, listing, suggestion
 
@@ -55,14 +55,18 @@ def unescape(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def unused(name: str, taken: Container[str], ending: str = "_") -> str:
+    while name in taken:
+        name += ending
+    return name
+
+
 def tetrad_aliases(names: Sequence[str]) -> dict[str, str]:
     """A distinct readable name for each name that Tetrad would misread."""
     aliases: dict[str, str] = {}
     taken = set(names)
     for name in filter(_UNREADABLE_IN_TETRAD.search, names):
-        alias = _UNREADABLE_IN_TETRAD.sub("_", name)
-        while alias in taken:
-            alias += "_"
+        alias = unused(_UNREADABLE_IN_TETRAD.sub("_", name), taken)
         taken.add(alias)
         aliases[name] = alias
     return aliases

@@ -4,7 +4,7 @@ import math
 import numbers
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from tetradauto.errors import InputError, suggestion
@@ -43,7 +43,20 @@ def device(value: str) -> str:
     return one_of(value, "device", ("cpu", "cuda"))
 
 
-def new_file(path: str | os.PathLike[str], overwrite: bool) -> Path:
+def new_file(path: str | os.PathLike[str], overwrite: bool, inputs: Iterable[object] = ()) -> Path:
+    spare_inputs([Path(path)], inputs)
     if Path(path).exists() and not overwrite:
         raise InputError(f"{path} exists. Choose another name, or replace it with the option overwrite.")
     return Path(path)
+
+
+def spare_inputs(outputs: Iterable[Path], inputs: Iterable[object]) -> None:
+    """No option lets a command replace what it reads, under any name. Inputs that are not paths are passed over."""
+    outputs = list(outputs)
+    for given in inputs:
+        if isinstance(given, list | tuple):
+            spare_inputs(outputs, given)
+        elif isinstance(given, str | os.PathLike) and Path(given).exists():
+            for output in outputs:
+                if output.exists() and output.samefile(given):
+                    raise InputError(f"{output} is an input, and is never written over. Choose another place.")

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tetradauto.api.exchange import GraphSource, read_graph
-from tetradauto.data.binary_files import WORKBOOKS
-from tetradauto.data.reading import DataSource
+from tetradauto.data.reading import DataSource, is_workbook, path_of
 from tetradauto.data.table import Table, load_table
 from tetradauto.errors import InputError, listing
-from tetradauto.graph.equivalence import is_valid
+from tetradauto.graph.ancestral import among_measured, diagram_parts
+from tetradauto.graph.equivalence import nearest_dag
 from tetradauto.graph.model import Graph
-from tetradauto.inference.adjustment import Adjustment, in_class, in_pag, optimal_adjustment
+from tetradauto.inference.adjustment import Adjustment, Possibilities, in_class, in_diagram, in_pag, optimal_adjustment
 from tetradauto.inference.estimation import interval, size_of
 from tetradauto.inference.model_check import ModelCheck, check_model
 from tetradauto.names import find
@@ -59,14 +59,14 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
     `data` is needed unless the run was made from a file that is still there.
     """
     result, graph, table = _opened(run, data)
-    x, y = (_usable(name, table, role) for name, role in ((cause, "cause"), (outcome, "outcome")))
+    x, y = (_usable(name, graph, table, role) for name, role in ((cause, "cause"), (outcome, "outcome")))
     if x == y:
         raise InputError("The cause and the outcome are the same column. Name two.")
     names, sample = [table.names[j] for j in table.used], table.sample
-    graph = _among(graph, names)
-    adjustments, deciding = in_pag(graph.marks(), x, y) if graph.kind == "pag" else in_class(graph.adjacency(), x, y)
+    graph = graph.among(names)
+    adjustments, deciding = _possibilities(graph, x, y)
     weights = Counter(
-        optimal_adjustment(_among(dag, names).adjacency(), x, y) for dag in (result.sampled_dags() if result else ())
+        optimal_adjustment(dag.among(names).adjacency(), x, y) for dag in (result.sampled_dags() if result else ())
     )
     notes = [] if weights else ["The interval takes the graph as certain."]
     weights = weights or Counter(adjustments)
@@ -96,6 +96,18 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
     )
 
 
+def _possibilities(graph: Graph, x: int, y: int) -> Possibilities:
+    if graph.kind in ("pag", "mag"):
+        if graph.latent:
+            raise InputError(f"A {graph.kind.upper()} cannot have unmeasured nodes, such as {graph.latent[0]}.")
+        return in_pag(graph.marks(), x, y)
+    if graph.kind != "admg" and not graph.latent:
+        return in_class(graph.adjacency(), x, y)
+    if lines := [edge for edge in graph.edges if edge.symbol == "---" and not set(edge[:2]) <= set(graph.latent)]:
+        raise InputError(f"A diagram with hidden causes needs a direction on each edge. Give one for {lines[0]}.")
+    return in_diagram(*among_measured(graph), x, y)
+
+
 def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
     """Tests the independences that a graph implies, on the rows without blanks. `discover` does this by itself."""
     _, found, table = _opened(graph, data)
@@ -105,7 +117,7 @@ def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
     if sample.rows < 10:
         raise InputError(f"Only {sample.rows} rows have no blank. Run discover, whose own check uses every row.")
     columns = [table.columns[table.used[place]] for place in places]
-    return check_model(_among(found, [c.name for c in columns]), sample, np.array([c.lag > 0 for c in columns]))
+    return check_model(found.among([c.name for c in columns]), sample, np.array([c.lag > 0 for c in columns]))
 
 
 def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None, Graph, Table]:
@@ -114,27 +126,29 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
     result, graph = source if isinstance(source, Result) else None, read_graph(source)
     recipe = dict(result.recipe) if result else {}
     path = recipe.pop("path", None)
-    if data is None and not (path and Path(path).is_file()):
-        raise InputError("This needs the table too. Give it in the option data.")
+    if data is None and not path_of(path):
+        raise InputError(f"This needs the table{f', {path},' if path else ''} too. Give it in the option data.")
     recipe["na"] = dict(recipe.get("na", ()))
-    if not (data is None or str(data).lower().endswith(WORKBOOKS)):
+    if not (data is None or is_workbook(data)):
         recipe.pop("sheet", None)
-    table = load_table(path if data is None else data, **recipe)
+    table = load_table(path if data is None else data, **recipe, earlier=result.fingerprint if result else None)
     if result and data is None and table.digest != result.digest:
         raise InputError(f"{path} has changed since the run. To use it as it is now, give it in the option data.")
-    if absent := sorted({node for edge in graph.edges for node in edge[:2]} - set(table.names)):
-        raise InputError(f"The graph has variables that the table lacks: {listing(absent)}. Match their names.")
-    if graph.kind != "pag" and not is_valid(graph):
+    if absent := sorted({node for edge in graph.edges for node in edge[:2]} - {*table.names, *graph.latent}):
+        raise InputError(
+            f"The graph has variables that the table lacks: {listing(absent)}. Match their names, or mark them as "
+            "latent if they are unmeasured."
+        )
+    if graph.kind == "skeleton":
+        raise InputError("The graph is a skeleton, which has no directions. Use an algorithm such as pc.")
+    if graph.kind not in ("pag", "mag") and not nearest_dag(diagram_parts(graph)[0])[1]:
         raise InputError("The graph stands for no DAG, as it has a cycle or an open ring. Correct it.")
-    return result, graph, table
+    return result, graph, table.without(graph.latent, "is unmeasured in the graph")
 
 
-def _among(graph: Graph, names: list[str]) -> Graph:
-    known = set(names)
-    return Graph.of(names, (edge for edge in graph.edges if set(edge[:2]) <= known), graph.kind)
-
-
-def _usable(name: str, table: Table, role: str) -> int:
+def _usable(name: str, graph: Graph, table: Table, role: str) -> int:
+    if name in graph.latent:
+        raise InputError(f"The {role}, {name}, is unmeasured. Name a column of the table.")
     column = table.columns[j := find(name, table.names, f"The {role}")]
     if column.set_aside:
         raise InputError(f"The {role}, {column.name}, was set aside: it {column.set_aside}.")

@@ -12,7 +12,7 @@ from tetradauto.errors import InputError
 from tetradauto.files import FilePath
 from tetradauto.knowledge.reading import KnowledgeSource
 from tetradauto.report.progress import Progress, progress_display
-from tetradauto.runs.folder import claim
+from tetradauto.runs.folder import claim, fingerprint_of
 from tetradauto.runs.journal import seed_of
 from tetradauto.runs.plan import Plan
 from tetradauto.runs.result import Result
@@ -54,7 +54,7 @@ def discover(
 ) -> Result:
     """Chooses an algorithm and its settings, and returns the causal graph with a probability for each edge.
 
-    data: a data frame, or the path of a table.
+    data: a data frame of any library that speaks Arrow, a NumPy array, or the path of a table.
     knowledge: a `Knowledge`, the path of a knowledge file, or a list of them.
     out: a folder to write the run to. `overwrite` lets it replace an earlier run.
     budget: seconds, or text such as "5m". The default is 60 s, or no limit if `trials` is given.
@@ -88,9 +88,10 @@ def discover(
     if resume and (out is None or overwrite):
         raise InputError("The option resume needs the run's folder in the option out, and cannot go with overwrite.")
     with contextlib.ExitStack() as stack:
+        folder = None
         if out is not None:
             stack.enter_context(terminated_late())
-        folder = stack.enter_context(claim(out, overwrite=overwrite, resume=resume)) if out is not None else None
+            folder = stack.enter_context(claim(out, overwrite=overwrite, resume=resume, inputs=[data, knowledge]))
         pool = stack.enter_context(open_pool(plan.workers, cluster))
         pool.warm_up(*plan.warm_ups)
         table = load_table(
@@ -102,6 +103,7 @@ def discover(
             lags=lags,
             subject=subject,
             sheet=sheet,
+            earlier=fingerprint_of(folder.path) if folder and resume else None,
         )
         study = Study(table, knowledge, plan.seed, started, neutral=True, scaled=not plan.preset, device=plan.device)
         display = stack.enter_context(progress_display(progress, plan.budget, plan.trials))

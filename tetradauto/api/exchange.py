@@ -12,8 +12,9 @@ from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_text
 from tetradauto.graph.formats import dagitty, dot, edge_list, lavaan, objects, pcalg, structured, tetrad_text
 from tetradauto.graph.model import Graph
-from tetradauto.runs.folder import load_run
+from tetradauto.runs.folder import FILES, load_run
 from tetradauto.runs.result import Result
+from tetradauto.runs.sharing import table_path
 
 GraphSource = Graph | Result | FilePath
 
@@ -30,7 +31,7 @@ TEXT_FORMATS: dict[str, Callable[[Graph], str]] = {
 }
 _OBJECT_FORMATS = {"networkx": objects.to_networkx, "causal-learn": objects.to_causal_learn}
 _READERS = (
-    (r"\A\s*(dag|pdag|pag|mag)\s*\{", dagitty.from_dagitty),
+    (dagitty.START, dagitty.from_dagitty),
     (r"\A\s*\{", structured.from_json),
     (r"\A\s*<(\?xml|graphml)", structured.from_graphml),
     (rf"\A{lavaan.HEADING}", lavaan.from_lavaan),
@@ -48,8 +49,15 @@ def export(graph: GraphSource, format: str, *, out: FilePath | None = None, over
     formats: dict[str, Callable[[Graph], Any]] = {**TEXT_FORMATS, **({} if out else _OBJECT_FORMATS)}
     exported = formats[options.one_of(format, "format", formats)](read_graph(graph))
     if out:
-        write_text(options.new_file(out, overwrite), exported)
+        write_text(options.new_file(out, overwrite, files_of(graph)), exported)
     return exported
+
+
+def files_of(source: object) -> list[object]:
+    """What a graph is read from, with the table behind a run."""
+    if isinstance(source, str | os.PathLike) and Path(source).is_dir():
+        return [*(Path(source, name) for name in FILES), table_path(load_run(source))]
+    return [table_path(source) if isinstance(source, Result) else source]
 
 
 def read_graph(source: GraphSource | Any) -> Graph:
@@ -73,5 +81,5 @@ def parse_graph(text: str, source: str) -> Graph:
         return reader(text, source)
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, ParseError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ParseError) as error:
         raise InputError(f"{source} is damaged ({type(error).__name__}: {error}). Export the graph again.") from None

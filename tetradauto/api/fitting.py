@@ -9,10 +9,12 @@ from typing import Any
 from tetradauto import options
 from tetradauto.data.reading import DataSource
 from tetradauto.data.table import BlankCodes, Names, load_table
+from tetradauto.errors import InputError
 from tetradauto.files import FilePath
-from tetradauto.inference.bootstrap import ENSEMBLES
+from tetradauto.inference.bootstrap import ENSEMBLES, Resampling
 from tetradauto.inference.estimate import Estimate
 from tetradauto.knowledge.reading import KnowledgeSource
+from tetradauto.learners.records import Algorithm
 from tetradauto.learners.registry import algorithm_named, brief
 from tetradauto.report.progress import Progress, progress_display
 from tetradauto.runs.folder import claim
@@ -41,6 +43,9 @@ def fit(
     trial_limit: options.Duration | None = None,
     bootstrap: int = 0,
     ensemble: str = "highest",
+    resample_size: float = 100,
+    with_replacement: bool = True,
+    add_original: bool = False,
     workers: int | None = None,
     lags: int = 0,
     subject: str | None = None,
@@ -54,21 +59,27 @@ def fit(
 
     Settings go in `set` or as keywords: `fit(frame, "boss", penaltyDiscount=1)`. There is no time limit unless
     `trial_limit` gives one. With `bootstrap`, the graph is the resamples' `ensemble`: each pair's commonest edge if it
-    beats no edge ("highest"), if it is in most resamples ("majority"), or always ("preserved"). The other options are
-    those of `discover`.
+    beats no edge ("highest"), if it is in most resamples ("majority"), or always ("preserved"). A resample has
+    `resample_size` percent of the rows, drawn `with_replacement` or not, and `add_original` gives the table itself a
+    vote. For IMaGES, `subject` names the column that separates the data sets. The other options are those of
+    `discover`.
     """
     started = time.time()
     seed = options.whole(seed, "seed", 0)
     limit = math.inf if trial_limit is None else options.seconds(trial_limit, "trial_limit")
     device = options.device(device)
-    bootstrap, ensemble = (
-        options.whole(bootstrap, "bootstrap", 0, MOST_RESAMPLES),
+    resampling = Resampling(
+        bootstrap := options.whole(bootstrap, "bootstrap", 0, MOST_RESAMPLES),
         options.one_of(ensemble, "ensemble", ENSEMBLES),
+        options.whole(resample_size, "resample_size", 10, 100),
+        bool(with_replacement),
+        bool(add_original),
     )
     workers = None if workers is None else options.whole(workers, "workers", 1, 256)
     record = algorithm_named(algorithm)
+    _check_needs(record, bootstrap, lags, subject)
     with contextlib.ExitStack() as stack:
-        folder = stack.enter_context(claim(out, overwrite=overwrite)) if out is not None else None
+        folder = None if out is None else stack.enter_context(claim(out, overwrite=overwrite, inputs=[data, knowledge]))
         pool = stack.enter_context(open_pool(workers if bootstrap else 1, cluster))
         table = load_table(
             data,
@@ -100,14 +111,30 @@ def fit(
             study.notes.append(record.caveat)
         seconds, finished = round(outcome.seconds, 4), round(time.time() - started, 3)
         trial = Trial(1, configuration, "user", "ok", None, seconds, finished, len(graph.edges), "; ".join(notes))
-        used = {"trial_limit": None if trial_limit is None else limit, "standardised": False, "bootstrap": bootstrap}
-        estimate = (
-            bootstrap and study.bootstrap(pool, display, configuration, bootstrap, limit, ensemble)
-        ) or Estimate(graph)
+        used: dict[str, Any] = {
+            "trial_limit": None if trial_limit is None else limit,
+            "standardised": False,
+            "bootstrap": bootstrap,
+        }
+        used |= {"resampling": tuple(resampling._asdict().items())} if bootstrap else {}
+        estimate = (bootstrap and study.bootstrap(pool, display, configuration, resampling, limit)) or Estimate(graph)
         if estimate.repairs:
             study.notes.append(f"Changed from what the resamples voted for: {'; '.join(estimate.repairs)}.")
         stack.enter_context(uninterrupted())
-        result = study.result(estimate, trial, [trial], "the fit finished", used, checked=folder is not None)
+        result = study.result(
+            estimate, trial, [trial], "the fit finished", used, checked_by=math.inf if folder else None
+        )
         if folder:
             folder.write(result)
     return result
+
+
+def _check_needs(record: Algorithm, bootstrap: int, lags: int, subject: str | None) -> None:
+    if record.rows == "time series" and not lags:
+        raise InputError(f"{record.name} is for time series. Say how far back it looks, in the option lags.")
+    if record.rows == "data sets" and subject is None:
+        raise InputError(f"{record.name} takes several data sets. Name the column that separates them, in subject.")
+    if record.rows != "data sets" and subject is not None and not lags:
+        raise InputError("The option subject separates time series, and so needs the option lags.")
+    if record.finds_latents and bootstrap:
+        raise InputError(f"{record.name} finds other variables in each resample. Leave out the option bootstrap.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tetradauto import options
 from tetradauto.api.comparison import Comparison
-from tetradauto.api.exchange import GraphSource, read_graph
+from tetradauto.api.exchange import GraphSource, files_of, read_graph
 from tetradauto.files import FilePath, write_bytes
 from tetradauto.names import find
 from tetradauto.report.drawing import ACCENT, INK, Picture, Stroke, arrange, render
@@ -25,7 +25,7 @@ def draw(
     picture = picture_of(graph, focus)
     if out is not None:
         format = options.one_of(Path(out).suffix.removeprefix("."), "The picture's file ending", FORMATS)
-        write_bytes(options.new_file(out, overwrite), render(picture, format))
+        write_bytes(options.new_file(out, overwrite, files_of(graph)), render(picture, format))
     return render(picture, "svg").decode()
 
 
@@ -43,7 +43,7 @@ def strokes_of(result: Result) -> list[Stroke]:
 def picture_of(source: GraphSource | Comparison, focus: str | None = None) -> Picture:
     if isinstance(source, str | os.PathLike) and Path(source).is_dir():
         source = load_run(source)
-    caption, tiers = "", ()
+    caption, latent = "", () if isinstance(source, Comparison) else read_graph(source).latent
     if isinstance(source, Comparison):
         looks = {
             "agreed": (INK, "solid"),
@@ -59,7 +59,7 @@ def picture_of(source: GraphSource | Comparison, focus: str | None = None) -> Pi
         # A column that was set aside would look like one that is independent of the rest.
         joined = {node for edge in source.edges for node in edge[:2]}
         nodes = tuple(column.name for column in source.columns if not column.set_aside or column.name in joined)
-        strokes = strokes_of(source)
+        nodes, strokes = nodes + latent, strokes_of(source)
         keys = {
             "Heavier edges are surer.": bool(source.probabilities),
             "Dashed edges are assumed.": any(e.assumed for e in source.edges),
@@ -78,4 +78,6 @@ def picture_of(source: GraphSource | Comparison, focus: str | None = None) -> Pi
             tuple(n for n in nodes if n in near),
             [stroke for stroke in strokes if set(stroke.edge[:2]) <= near],
         )
-    return arrange(nodes, strokes, source.tiers if isinstance(source, Result) else tiers, focus or "", caption)
+    caption += " White boxes are unmeasured." * bool(latent)
+    tiers = source.tiers if isinstance(source, Result) else ()
+    return arrange(nodes, strokes, tiers, focus or "", caption.strip(), latent)

@@ -13,7 +13,9 @@ import tetradauto
 Data = Annotated[
     Path,
     Argument(
-        help="The table: text, Excel, Parquet, Stata, SPSS, SAS or R data, or a covariance file.", show_default=False
+        help="The table: text, JSON lines, Excel, Parquet, Feather, Stata, SPSS, SAS or R data, or a covariance file. "
+        "It may be compressed, and - is standard input.",
+        show_default=False,
     ),
 ]
 Knowledge = Annotated[
@@ -32,7 +34,9 @@ Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbo
 TrialLimit = Annotated[str | None, Option(metavar="TIME", help="The time after which one fit is killed.")]
 Bootstrap = Annotated[int, Option(metavar="N", help="Refit on N resamples, and count each edge.")]
 Lags = Annotated[int, Option(metavar="K", help="The rows are a time series; look this many back.")]
-Subject = Annotated[str | None, Option(metavar="COLUMN", help="The column that separates several series.")]
+Subject = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column that separates several series, or data sets.")
+]
 Device = Annotated[str, Option(help="cuda runs the torch learners on a GPU.")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run the fits on.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier run in the folder.")]
@@ -98,6 +102,11 @@ def fit(
     trial_limit: TrialLimit = None,
     bootstrap: Bootstrap = 0,
     ensemble: Annotated[str, Option(help="The bootstrap's graph: highest, majority or preserved.")] = "highest",
+    resample_size: Annotated[int, Option(metavar="PERCENT", help="Of the rows, in each resample.")] = 100,
+    with_replacement: Annotated[
+        bool, Option("--with-replacement/--without-replacement", help="Whether a resample may repeat a row.")
+    ] = True,
+    add_original: Annotated[bool, Option("--add-original", help="Count the table itself as a resample.")] = False,
     workers: Annotated[int | None, Option(help="Processes for the bootstrap.")] = None,
     lags: Lags = 0,
     subject: Subject = None,
@@ -133,6 +142,6 @@ def _run(function: str, arguments: dict[str, Any]) -> None:
 
 
 def _new_folder(data: Path) -> Path:
-    stem = data.name.split(".")[0] or "table"
+    stem = data.name.split(".")[0].lstrip("-") or "table"
     names = itertools.chain([f"{stem}-run"], (f"{stem}-run-{number}" for number in itertools.count(2)))
     return next(path for path in map(Path, names) if not path.exists())

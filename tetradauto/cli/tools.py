@@ -1,5 +1,6 @@
 """The commands around a search."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +40,7 @@ def compare(
     """Set a graph beside a reference, such as your own diagram."""
     comparison = tetradauto.compare(graph, truth)
     if picture:
+        new_file(picture, overwrite, [graph, truth])
         tetradauto.draw(comparison, picture, overwrite=overwrite)
     print(comparison)
 
@@ -53,7 +55,7 @@ def export(
     from tetradauto.api.exchange import TEXT_FORMATS
 
     text = tetradauto.export(run, one_of(format, "format", TEXT_FORMATS), out=out, overwrite=overwrite)
-    print("" if out else text, end="")
+    sys.stdout.buffer.write(b"" if out else text.encode())  # The same bytes as in a file, whatever the locale.
 
 
 def draw(
@@ -88,10 +90,10 @@ def simulate(
 ) -> None:
     """Draw a table from a known graph."""
     arguments = {name: value for name, value in locals().items() if name not in ("out", "overwrite")}
-    from tetradauto.files import write_text
+    from tetradauto.files import compression, write_text
     from tetradauto.graph.formats.edge_list import to_edge_list
 
-    truth = out.with_name(Path(out.name.removesuffix(".gz")).stem + ".truth.csv")
+    truth = out.with_name(Path(out.stem if compression(out) else out.name).stem + ".truth.csv")
     for path in (out, truth):
         new_file(path, overwrite)
     simulation = tetradauto.simulate(**arguments)

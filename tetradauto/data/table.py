@@ -2,7 +2,7 @@
 
 import contextlib
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -58,6 +58,14 @@ class Table:
     @property
     def used(self) -> list[int]:
         return [j for j, column in enumerate(self.columns) if not column.set_aside]
+
+    def without(self, names: Collection[str], reason: str) -> "Table":
+        """With any columns of these names set aside."""
+        kept = [place for place, j in enumerate(self.used) if self.names[j] not in names]
+        if len(kept) == len(self.used):
+            return self
+        columns = (replace(column, set_aside=reason) if column.name in names else column for column in self.columns)
+        return replace(self, columns=tuple(columns), sample=self.sample.select(kept))
 
     @cached_property
     def digest(self) -> str:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import typeof
 from numba.core import types
-from numba.experimental import structref
 
 from tetradauto.evidence.additive import (
     Regression,
@@ -18,6 +17,7 @@ from tetradauto.evidence.additive import (
 )
 from tetradauto.evidence.cells import Cells, cell_evidence
 from tetradauto.evidence.design import MAX_WIDTH, Design
+from tetradauto.evidence.handle import Handle
 from tetradauto.evidence.jit import addressed_entry, counted_entry, kernel, log_add
 from tetradauto.evidence.logistic import Logistic, logistic_excess
 from tetradauto.evidence.noise import shape_bonus
@@ -45,18 +45,6 @@ class Families(NamedTuple):
     leniency: float
     kept_row_weight: float
     shape_sums: np.ndarray
-
-
-@structref.register
-class HandleType(types.StructRef):
-    pass
-
-
-class Handle(structref.StructRefProxy):
-    """A pointer to the families, so that a search does not copy them at every call, and to the code that reads them."""
-
-
-structref.define_proxy(Handle, HandleType, ["held", "score"])
 
 
 def handle(families: Families) -> Handle:

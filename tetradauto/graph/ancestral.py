@@ -3,7 +3,7 @@
 import numpy as np
 
 from tetradauto.graph.equivalence import nearest_dag, topological_order
-from tetradauto.graph.model import End
+from tetradauto.graph.model import End, Graph
 
 
 def ancestors(arrows: np.ndarray) -> np.ndarray:
@@ -28,6 +28,38 @@ def nearest_mag(marks: np.ndarray, required: np.ndarray | None = None) -> tuple[
         arrows = nearest_dag(arrows, required)[0]
     above = ancestors(arrows)
     return arrows | (confounded & above), confounded & ~above & ~above.T
+
+
+def collider_marks(dag: np.ndarray) -> np.ndarray:
+    """What a DAG still shows once hidden causes are allowed: its skeleton and its colliders."""
+    joined = dag | dag.T
+    apart = ~joined & ~np.eye(len(dag), dtype=bool)
+    return np.where(dag & (apart.astype(np.float32) @ dag > 0), End.ARROW, End.CIRCLE * joined).astype(np.int8)
+
+
+def diagram_parts(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """The adjacency matrix of its arrows and lines, and that of its two-headed edges."""
+    confounding, others = ([edge for edge in graph.edges if (edge.symbol == "<->") == both] for both in (True, False))
+    return Graph.of(graph.nodes, others).adjacency(), Graph.of(graph.nodes, confounding).adjacency()
+
+
+def among_measured(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """Arrows and two-headed edges that imply the same of the measured nodes (Verma's latent projection, 1993).
+
+    Where the graph stands for many, they are those of one.
+    """
+    if graph.kind == "admg":
+        pdag, confounded = diagram_parts(graph)
+        arrows = nearest_dag(pdag)[0]
+    else:
+        arrows, confounded = nearest_mag(graph.marks())
+    for node in map(graph.nodes.index, graph.latent):
+        children = arrows[node].copy()
+        arrows |= np.outer(arrows[:, node], children)
+        confounded |= np.outer(children, children | confounded[node]) | np.outer(confounded[node], children)
+    np.fill_diagonal(confounded, False)
+    measured = np.ix_(*[[node not in graph.latent for node in graph.nodes]] * 2)
+    return arrows[measured], confounded[measured]
 
 
 def inseparable(arrows: np.ndarray, confounded: np.ndarray) -> list[tuple[int, int]]:

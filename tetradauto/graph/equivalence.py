@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -108,7 +109,8 @@ def is_valid(graph: Graph) -> bool:
 
 
 def equivalence_class(graph: Graph) -> Graph:
-    """The CPDAG of the DAGs that the graph stands for. A PAG or an invalid graph comes back as it is."""
-    if graph.kind == "pag" or not is_valid(graph):
+    """The CPDAG of the DAGs that the graph stands for. Any other kind, or an invalid graph, comes back as it is."""
+    if graph.kind not in ("dag", "cpdag") or not is_valid(graph):
         return graph
-    return Graph.from_adjacency(graph.nodes, cpdag(nearest_dag(graph.adjacency())[0]), "cpdag")
+    its_class = Graph.from_adjacency(graph.nodes, cpdag(nearest_dag(graph.adjacency())[0]), "cpdag")
+    return replace(its_class, latent=graph.latent)

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from tetradauto.errors import InputError
+from tetradauto.errors import InputError, listing
 
-GraphKind = Literal["dag", "cpdag", "pag"]
+GraphKind = Literal["dag", "cpdag", "pag", "admg", "mag", "skeleton"]
+"""An ADMG is a diagram whose two-headed edges are hidden causes. In a MAG, an arrow too may hide one."""
 
 
 class End(IntEnum):
@@ -43,32 +44,60 @@ class Edge(NamedTuple):
         return f"{self.source} {self.symbol} {self.target}"
 
 
+def implied_kind(edges: Iterable[Edge]) -> GraphKind:
+    symbols = {edge.symbol for edge in edges} - {"-->", "<--"}
+    if not symbols <= {"---", "<->"}:
+        return "pag"
+    return "admg" if "<->" in symbols else "cpdag" if symbols else "dag"
+
+
 @dataclass(frozen=True)
 class Graph:
-    """A DAG, a CPDAG (with any further arrows that are known) or a PAG. Build one with `Graph.of`."""
+    """A CPDAG may have further arrows that are known. Build a graph with `Graph.of`."""
 
     nodes: tuple[str, ...]
     edges: tuple[Edge, ...]
     kind: GraphKind
+    latent: tuple[str, ...] = ()
+    """The nodes that are not measured."""
 
     @classmethod
-    def of(cls, nodes: Iterable[str], edges: Iterable[Edge], kind: GraphKind | None = None) -> "Graph":
-        """Edges are turned to point right and sorted, so equal graphs compare equal."""
-        nodes = tuple(nodes)
+    def of(
+        cls, nodes: Iterable[str], edges: Iterable[Edge], kind: GraphKind | None = None, latent: Iterable[str] = ()
+    ) -> "Graph":
+        """Edges are turned to point right and sorted, so equal graphs compare equal.
+
+        A pair has one edge, except that in an ADMG an arrow may have a two-headed edge beside it.
+        """
+        nodes, edges, latent = tuple(nodes), list(edges), set(latent)
+        kind = kind or implied_kind(edges)
+        if kind not in get_args(GraphKind):
+            raise InputError(f"A graph cannot be a '{kind}'. Choose from: {listing(get_args(GraphKind))}.")
         place = {node: i for i, node in enumerate(nodes)}
-        by_pair: dict[frozenset[str], Edge] = {}
+        by_pair: dict[tuple[frozenset[str], bool], Edge] = {}
         for edge in edges:
             if edge.source == edge.target or not {edge.source, edge.target} <= place.keys():
                 raise InputError(f"The edge {edge} must join two different nodes of the graph.")
             left = (_READING_ORDER.index(edge.source_end), place[edge.source])
             edge = edge.flipped() if left > (_READING_ORDER.index(edge.target_end), place[edge.target]) else edge
-            if (other := by_pair.setdefault(frozenset(edge[:2]), edge)) != edge:
+            key = frozenset(edge[:2]), kind == "admg" and edge.symbol == "<->"
+            if (other := by_pair.setdefault(key, edge)) != edge:
                 raise InputError(f"The graph has both {other} and {edge}. Keep one of them.")
-        ordered = tuple(sorted(by_pair.values(), key=lambda edge: (place[edge.source], place[edge.target])))
-        symbols = {edge.symbol for edge in ordered}
-        return cls(
-            nodes, ordered, kind or ("dag" if symbols <= {"-->"} else "cpdag" if symbols <= {"-->", "---"} else "pag")
-        )
+        ordered = sorted(by_pair.values(), key=lambda edge: (place[edge.source], place[edge.target], edge.source_end))
+        return cls(nodes, tuple(ordered), kind, tuple(node for node in nodes if node in latent))
+
+    @property
+    def measured(self) -> tuple[str, ...]:
+        return tuple(node for node in self.nodes if node not in self.latent)
+
+    @property
+    def stated_kind(self) -> GraphKind | None:
+        """For a file to state, where the marks alone would be read as saying more than they do."""
+        return self.kind if self.kind in ("pag", "mag", "skeleton") and implied_kind(self.edges) != self.kind else None
+
+    @property
+    def has_double_edges(self) -> bool:
+        return len({frozenset(edge[:2]) for edge in self.edges}) < len(self.edges)
 
     @classmethod
     def from_adjacency(cls, nodes: Sequence[str], matrix: np.ndarray, kind: GraphKind | None = None) -> "Graph":
@@ -89,10 +118,10 @@ class Graph:
         return [*self.edges, *(edge.flipped() for edge in self.edges if edge.symbol not in ("-->", "o->"))]
 
     def marks(self) -> np.ndarray:
-        """[a, b] is the `End` at b of the edge between a and b, or 0."""
+        """[a, b] is the `End` at b of the edge between a and b, or 0. Of a double edge, it holds the arrow."""
         place = {node: i for i, node in enumerate(self.nodes)}
         matrix = np.zeros((len(place), len(place)), np.int8)
-        for source, target, source_end, target_end in self.edges:
+        for source, target, source_end, target_end in sorted(self.edges, key=lambda edge: edge.source_end):
             matrix[place[source], place[target]], matrix[place[target], place[source]] = target_end, source_end
         return matrix
 
@@ -104,11 +133,18 @@ class Graph:
 
     def renamed(self, names: Sequence[str]) -> "Graph":
         new = dict(zip(self.nodes, names, strict=True))
-        return Graph.of(names, (Edge(new[a], new[b], *ends) for a, b, *ends in self.edges), self.kind)
+        edges = (Edge(new[a], new[b], *ends) for a, b, *ends in self.edges)
+        return Graph.of(names, edges, self.kind, map(new.__getitem__, self.latent))
 
     def over(self, nodes: Iterable[str]) -> "Graph":
         """The same edges among more nodes, or with the nodes in another order."""
-        return Graph.of(nodes, self.edges, self.kind)
+        return Graph.of(nodes, self.edges, self.kind, self.latent)
+
+    def among(self, measured: Sequence[str]) -> "Graph":
+        """Only these, and after them the unmeasured variables."""
+        kept = {*measured, *self.latent}
+        edges = (edge for edge in self.edges if edge.source in kept and edge.target in kept)
+        return Graph.of([*measured, *self.latent], edges, self.kind, self.latent)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.edges)) or "(no edges)"

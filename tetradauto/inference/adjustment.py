@@ -94,6 +94,21 @@ def in_pag(marks: np.ndarray, cause: int, outcome: int) -> Possibilities:
     return Possibilities([tuple(np.flatnonzero(chosen).tolist())] if separated else [], [])
 
 
+def in_diagram(arrows: np.ndarray, confounded: np.ndarray, cause: int, outcome: int) -> Possibilities:
+    """In an ADMG, the optimal set if that blocks every other path, and else the set that does if any does."""
+    mediators = _on_causal_paths(arrows, cause, outcome)
+    if not mediators.any():
+        return Possibilities([None], [])
+    mediators[cause] = False
+    forbidden = _reached(arrows, np.flatnonzero(mediators)) | (np.arange(len(arrows)) == cause)
+    backdoors = arrows.copy()
+    backdoors[cause, mediators] = False
+    for candidates in (arrows[:, mediators].any(axis=1), _reached(arrows.T, np.array([cause, outcome]))):
+        if _separated(backdoors, confounded, cause, outcome, chosen := candidates & ~forbidden):
+            return Possibilities([tuple(np.flatnonzero(chosen).tolist())], [])
+    return Possibilities([], [])
+
+
 def _visible(marks: np.ndarray, a: int, b: int) -> bool:
     """Whether a --> b is known to be free of hidden confounding (Zhang, 2008)."""
     heads = marks == End.ARROW

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,16 +12,36 @@ from tetradauto.knowledge.conforming import conform
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.problem import Problem
 from tetradauto.tuning.evaluation import Request
-from tetradauto.tuning.resampling import fit_rows
+from tetradauto.tuning.resampling import fit_rows, shuffled_rows
 
 ENSEMBLES = ("preserved", "highest", "majority")
 
 
-def replicate(problem: Problem, request: Request, number: int, deadline: float) -> Graph:
-    """A worker's job. A time series is drawn in moving blocks."""
+class Resampling(NamedTuple):
+    resamples: int
+    ensemble: str = "highest"
+    size: float = 100
+    """As a percentage of the rows."""
+    with_replacement: bool = True
+    add_original: bool = False
+    """Whether the table itself has a vote, after the resamples."""
+
+
+def resampled_rows(problem: Problem, resampling: Resampling, rng: np.random.Generator) -> np.ndarray:
+    """A time series is drawn in blocks."""
     rows, block = problem.sample.rows, min(problem.sample.block, problem.sample.rows)
-    starts = np.random.default_rng([request.seed, number]).integers(rows - block + 1, size=-(-rows // block))
-    return fit_rows(problem, (starts[:, None] + np.arange(block)).ravel()[:rows], request, deadline)
+    wanted = max(1, int(rows * resampling.size / 100))
+    if not resampling.with_replacement:
+        return np.sort(shuffled_rows(problem, rng)[:wanted])
+    starts = rng.integers(rows - block + 1, size=-(-wanted // block))
+    return (starts[:, None] + np.arange(block)).ravel()[:wanted]
+
+
+def replicate(problem: Problem, request: Request, resampling: Resampling, number: int, deadline: float) -> Graph:
+    """A worker's job."""
+    rng, is_original = np.random.default_rng([request.seed, number]), number == resampling.resamples
+    rows = np.arange(problem.sample.rows) if is_original else resampled_rows(problem, resampling, rng)
+    return fit_rows(problem, rows, request, deadline)
 
 
 def tally(graphs: Sequence[Graph], constraints: Constraints, ensemble: str) -> Estimate:
@@ -41,4 +62,4 @@ def tally(graphs: Sequence[Graph], constraints: Constraints, ensemble: str) -> E
     kept = (edge for edge in commonest.values() if shares[edge] > bars[place[edge.source], place[edge.target]] + 1e-9)
     graph, repairs = conform(Graph.of(nodes, kept, graphs[0].kind), constraints)
     rows = tuple((place[edge.source], place[edge.target], edge.symbol, share) for edge, share in shares.items())
-    return Estimate(graph, arrows, frequencies=rows, repairs=repairs)
+    return Estimate(graph, arrows, frequencies=rows, resamples=tuple(graphs), repairs=repairs)

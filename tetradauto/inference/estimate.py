@@ -16,6 +16,7 @@ class Estimate(NamedTuple):
     """Forbidden arrows that the data favour, and required ones that they do not."""
     frequencies: tuple[tuple[int, int, str, float], ...] = ()
     """Each edge that a bootstrap saw, with its share of the resamples."""
+    resamples: tuple[Graph, ...] = ()
     repairs: tuple[str, ...] = ()
     dags: tuple[list[tuple[int, int]], ...] = ()
     """Some of the draws, as lists of arrows."""

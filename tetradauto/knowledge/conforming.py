@@ -1,5 +1,7 @@
 """The check that every graph passes through. No back end is trusted to be acyclic or to obey the knowledge."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tetradauto.graph.ancestral import as_marks, inseparable, nearest_mag
@@ -12,6 +14,8 @@ def conform(graph: Graph, constraints: Constraints) -> tuple[Graph, tuple[str, .
     """A valid graph that obeys the knowledge and is near the one given, with a record of what had to change."""
     if graph.kind == "pag":
         return _conform_pag(graph, constraints)
+    if graph.kind == "skeleton" or graph.latent:
+        return _conform_edges(graph, constraints)
     given = graph.adjacency()
     dag, exact = obedient_dag(given, constraints)
     fixed = dag if graph.kind == "dag" else cpdag(dag, constraints.known_arrows)
@@ -51,6 +55,19 @@ def _conform_pag(graph: Graph, constraints: Constraints) -> tuple[Graph, tuple[s
         "joined {} pair(s) that no set separates": ((marks > 0) & (given == 0) & ~required & ~required.T).sum() // 2,
     }
     return Graph.from_marks(graph.nodes, marks, "pag"), _record(changes)
+
+
+def _conform_edges(graph: Graph, constraints: Constraints) -> tuple[Graph, tuple[str, ...]]:
+    """Edge by edge, for a skeleton or a measurement model, in which no mark follows from another."""
+    unmeasured = (0, len(graph.latent))
+    given, required = graph.adjacency(), np.pad(constraints.required, unmeasured)
+    joined = given | given.T
+    obedient = (given | required) & ~np.pad(constraints.forbidden, unmeasured) & ~required.T
+    changes = {
+        "added {} required edge(s)": (required & ~joined).sum(),
+        "removed {} edge(s) that the knowledge rules out": (joined & ~(obedient | obedient.T)).sum() // 2,
+    }
+    return replace(Graph.from_adjacency(graph.nodes, obedient, graph.kind), latent=graph.latent), _record(changes)
 
 
 def _record(changes: dict[str, int]) -> tuple[str, ...]:

@@ -38,6 +38,9 @@ class Problem:
     constraints: Constraints
     survey: Survey | None = None
     device: str = "cpu"
+    lags: int = 0
+    subjects: np.ndarray | None = None
+    """The number of each row's subject."""
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

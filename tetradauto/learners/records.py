@@ -110,6 +110,19 @@ class Algorithm:
     """Whether a covariance matrix is not enough."""
     needs: tuple[str, ...] = ()
     """Modules from an optional extra."""
+    rows: Literal["cases", "time series", "data sets"] = "cases"
+    """What it takes the table for. The options lags and subject make the last two."""
+    finds_latents: bool = False
+    """Whether its graph has variables that the table lacks."""
+
+    @property
+    def only_in_fit(self) -> str:
+        """Why no loss can judge it, if none can."""
+        if self.output == "skeleton":
+            return "gives no directions"
+        if self.finds_latents:
+            return "adds unmeasured variables"
+        return "" if self.rows == "cases" else f"takes the table as {self.rows}"
 
     @property
     def installed(self) -> bool:

@@ -39,7 +39,9 @@ def write_tetrad(
         if any(0 < claim.probability < 1 for claim in as_knowledge(knowledge).claims):
             raise InputError("Tetrad's knowledge files cannot hold a probability. Leave the probable edges out.")
         files["knowledge.txt"] = to_tetrad(as_knowledge(knowledge), table.names)
-    paths = {options.new_file(f"{prefix}.{ending}", overwrite): text for ending, text in files.items()}
+    paths = {
+        options.new_file(f"{prefix}.{ending}", overwrite, [data, knowledge]): text for ending, text in files.items()
+    }
     for path, text in paths.items():
         write_text(path, text)
     return list(map(str, paths))

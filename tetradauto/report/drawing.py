@@ -2,8 +2,10 @@
 
 import functools
 import html
+import math
 import os
 import textwrap
+import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -45,13 +47,16 @@ def arrange(
     tiers: Sequence[Sequence[str]] = (),
     focus: str = "",
     caption: str = "",
+    latent: Sequence[str] = (),
 ) -> Picture:
     """Nodes are n0, n1 and so on and edges e0, e1, so names are only ever labels."""
     ids = {node: f"n{j}" for j, node in enumerate(nodes)}
     layered = len(strokes) <= _LAYERED_EDGES
     lines = [_STYLE, f"graph [label={quoted(caption)}, splines={str(layered).lower()}]"]
     for node, name in ids.items():
-        lines.append(f"{name} [id={name}, label={_label(node)}" + (', fillcolor="#fde68a"]' if node == focus else "]"))
+        look = ', style="rounded,filled,dashed", fillcolor="#ffffff"' * (node in latent)
+        look += ', fillcolor="#fde68a"' * (node == focus)
+        lines.append(f"{name} [id={name}, label={_label(node)}{look}]")
     for number, (edge, weight, colour, style) in enumerate(strokes):
         shade = f"{colour}{round(90 + 165 * weight):02x}"
         look = f'penwidth={0.3 + 1.7 * weight**2:.2f}, color="{shade}", style={style}'
@@ -71,8 +76,9 @@ def _tier_ranks(ids: Mapping[str, str], tiers: Sequence[Sequence[str]]) -> list[
     return lines
 
 
-def render(picture: Picture, format: str) -> bytes:
-    return _in_graphviz(picture, _render, format)
+def render(picture: Picture, format: str, deadline: float = math.inf) -> bytes:
+    """Raises TimeoutError at the deadline."""
+    return _in_graphviz(picture, _render, format, deadline=deadline)
 
 
 def geometry(picture: Picture) -> dict[str, Any]:
@@ -80,12 +86,12 @@ def geometry(picture: Picture) -> dict[str, Any]:
     return _in_graphviz(picture, _geometry)
 
 
-def _in_graphviz(*arguments: Any) -> Any:
+def _in_graphviz(*arguments: Any, deadline: float = math.inf) -> Any:
     # Graphviz carries a Pango of its own, which deadlocks with that of R's graphics devices.
-    if "R_SESSION_INITIALIZED" not in os.environ:
+    if "R_SESSION_INITIALIZED" not in os.environ and deadline == math.inf:
         return _laid_out(*arguments)
     with Child({}) as process:
-        return process.submit(_laid_out, *arguments).result()
+        return process.submit(_laid_out, *arguments).result(None if deadline == math.inf else deadline - time.time())
 
 
 @functools.cache

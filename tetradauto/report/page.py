@@ -10,10 +10,12 @@ from markupsafe import Markup
 from tetradauto.api.pictures import picture_of
 from tetradauto.learners.registry import ALGORITHMS, brief
 from tetradauto.report.drawing import render
-from tetradauto.report.terminal import MARKS
+from tetradauto.report.terminal import meanings
 from tetradauto.runs.result import Result
 
 _MOST_DRAWN = 150
+_QUICK_EDGES = 60
+"""So few are laid out in less time than it takes to start a process that can be stopped."""
 _MOST_TRACED = 2000
 _NEAR_MISS = 0.2
 
@@ -22,7 +24,7 @@ _pages = jinja2.Environment(
 )
 
 
-def page(result: Result) -> str:
+def page(result: Result, deadline: float = math.inf) -> str:
     joined = {frozenset(edge[:2]) for edge in result.edges}
     others = [
         pair for pair in result.probabilities if pair.presence >= _NEAR_MISS and frozenset(pair[:2]) not in joined
@@ -31,10 +33,10 @@ def page(result: Result) -> str:
         result=result,
         options=dict(result.options),
         versions=dict(result.versions),
-        drawing=_drawing(result)
+        drawing=_drawing(result, deadline)
         if len(result.graph.nodes) <= _MOST_DRAWN and len(result.edges) <= 4 * _MOST_DRAWN
         else None,
-        marks={mark: meaning for mark, meaning in MARKS.items() if any(edge.edge == mark for edge in result.edges)},
+        marks=meanings(result),
         near_misses=sorted(others, key=lambda pair: -pair.presence)[:30],
         disagreements=[note for note in result.notes if note.startswith("The data disagree")],
         trace=_trace(result),
@@ -43,8 +45,11 @@ def page(result: Result) -> str:
     )
 
 
-def _drawing(result: Result) -> Markup:
-    svg = render(picture_of(result), "svg").decode()
+def _drawing(result: Result, deadline: float) -> Markup | None:
+    try:
+        svg = render(picture_of(result), "svg", deadline if len(result.edges) > _QUICK_EDGES else math.inf).decode()
+    except TimeoutError:
+        return None
     return Markup(re.sub(r"<title>[^<]*</title>|<!--.*?-->", "", svg[svg.index("<svg") :]))
 
 

@@ -29,6 +29,14 @@ _DOUBTFUL = 0.8
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
+def meanings(result: "Result") -> dict[str, str]:
+    """Of the marks that the graph has."""
+    marks = MARKS | (
+        {"---": "A --- B: they are linked; no direction was sought"} if result.graph.kind == "skeleton" else {}
+    )
+    return {mark: meaning for mark, meaning in marks.items() if any(edge.edge == mark for edge in result.edges)}
+
+
 def printable(text: str) -> str:
     """A name cannot move the cursor or recolour the terminal."""
     return _CONTROL.sub("\ufffd", text)
@@ -83,7 +91,9 @@ def _graph(result: "Result") -> list[str]:
         lines.append(f"  and {len(result.edges) - _MOST_EDGES} more, in edges.csv and the edge table")
     if result.graph.kind == "pag":
         lines.append("  Hidden causes are allowed, so an arrow may act through something unmeasured.")
-    lines += [f"  {meaning}." for mark, meaning in MARKS.items() if any(e.edge == mark for e in result.edges)]
+    if result.graph.latent:
+        lines.append(_wrapped(f"Unmeasured, and found by the algorithm: {listing(result.graph.latent, 40)}."))
+    lines += [f"  {meaning}." for meaning in meanings(result).values()]
     if any(edge.edge == "-->" and edge.direction is not None and edge.direction < _DOUBTFUL for edge in result.edges):
         lines.append(f"  An arrow with less than {_DOUBTFUL} under 'this way' is only the best guess.")
     return lines

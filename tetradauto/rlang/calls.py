@@ -18,7 +18,7 @@ from tetradauto.report.progress import Progress
 from tetradauto.report.terminal import graph_summary
 from tetradauto.rlang.frames import from_r
 from tetradauto.rlang.session import r_call
-from tetradauto.runs.folder import from_plain, to_plain
+from tetradauto.runs.stored import from_plain, to_plain
 from tetradauto.workers.pool import end_idle_workers
 
 _ONLY_FOR_R: dict[str, Callable[..., Any]] = {
@@ -100,6 +100,7 @@ def _for_r(value: Any) -> Any:
             ".is": "graph",
             "nodes": value.nodes,
             "kind": value.kind,
+            "latent": value.latent,
             "edges": _table(edges),
             "text": to_json(value),
         }

@@ -2,35 +2,45 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, fields
+import math
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import filelock
 
-from tetradauto.data.columns import Column
+from tetradauto.data.table import Fingerprint
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_together
 from tetradauto.graph.formats.edge_list import to_csv
 from tetradauto.graph.formats.tetrad_text import to_text
-from tetradauto.graph.model import SYMBOLS, Edge, Graph
-from tetradauto.inference.model_check import ModelCheck, Violation
-from tetradauto.names import tetrad_aliases
-from tetradauto.runs.journal import JOURNAL, plain_trial, trial_from_plain
-from tetradauto.runs.result import EdgeFrequency, EdgeReport, PairProbability, Result
+from tetradauto.options import spare_inputs
+from tetradauto.runs.journal import JOURNAL
+from tetradauto.runs.result import Result
+from tetradauto.runs.sharing import shareable, with_table_found
+from tetradauto.runs.stored import FORMAT, from_plain, to_plain
 
-FORMAT = 1
-FILES = ("run.json", "edges.csv", "graph.txt", "trials.csv", "bootstrap.csv", "report.html", JOURNAL)
+FILES = {
+    "run.json": rb'\{\s*"format": \d+,\s*"graph"',
+    "edges.csv": rb"from,to,edge,presence,direction,assumed",
+    "graph.txt": rb"Graph Nodes:",
+    "trials.csv": rb"number,algorithm,parameters,loss,seconds,status,",
+    "bootstrap.csv": rb"from,to,edge,frequency",
+    "report.html": rb"(?s)<!doctype html>.*Content-Security-Policy.*<title>Causal graph</title>",
+    JOURNAL: rb'(?s)\{"data": "[0-9a-f]{64}"|.*\{"trial": \{"number"',
+}
+"""How each of a run's files starts, which tells it from a file of the user's with the same name."""
+_LOCK = ".tetradauto.lock"
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def write(self, result: Result, *, journalled: bool = False) -> None:
+    def write(self, result: Result, *, journalled: bool = False, deadline: float = math.inf) -> None:
         from tetradauto.report.page import page  # It draws through modules that read run folders.
 
+        result = shareable(result, self.path)
         tables = {"edges.csv": result.edge_table(), "trials.csv": result.trial_table()}
         if result.frequencies:
             tables["bootstrap.csv"] = result.bootstrap_table()
@@ -38,7 +48,7 @@ class RunFolder:
             name: to_csv(list(table), table.astype(object).where(table.notna(), None).itertuples(index=False))
             for name, table in tables.items()
         }
-        texts |= {"graph.txt": to_text(result.graph, result.frequencies), "report.html": page(result)}
+        texts |= {"graph.txt": to_text(result.graph, result.frequencies), "report.html": page(result, deadline)}
         # Last, since it marks the run as finished.
         texts["run.json"] = json.dumps(to_plain(result), indent=1, ensure_ascii=False) + "\n"
         write_together({self.path / name: text.encode() for name, text in texts.items()})
@@ -47,10 +57,13 @@ class RunFolder:
 
 
 @contextlib.contextmanager
-def claim(folder: FilePath, *, overwrite: bool, resume: bool = False) -> Iterator[RunFolder]:
+def claim(
+    folder: FilePath, *, overwrite: bool, resume: bool = False, inputs: Iterable[object] = ()
+) -> Iterator[RunFolder]:
     """Holds the folder for one run. An earlier run stays whole until the new one is written."""
     path = Path(folder)
-    lock = filelock.FileLock(path / ".lock", timeout=0)
+    spare_inputs([path, *(path / name for name in FILES)], inputs)
+    lock = filelock.FileLock(path / _LOCK, timeout=0)
     made = not path.exists()
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -60,7 +73,7 @@ def claim(folder: FilePath, *, overwrite: bool, resume: bool = False) -> Iterato
     except OSError as error:
         raise InputError(f"Cannot write to the folder {path}: {error.strerror}. Choose another.") from None
     try:
-        taken = [name for name in FILES if (path / name).exists()]
+        taken = _own_files(path)
         if taken and not overwrite and not (resume and JOURNAL in taken):
             raise InputError(
                 f"{path} already holds {taken[0]}. Choose another folder, or replace that run "
@@ -71,55 +84,37 @@ def claim(folder: FilePath, *, overwrite: bool, resume: bool = False) -> Iterato
         yield RunFolder(path)
     finally:
         with contextlib.suppress(OSError):
-            (path / ".lock").unlink()
+            (path / _LOCK).unlink()
         lock.release()
         if made and not any(path.iterdir()):
             path.rmdir()
 
 
-def to_plain(result: Result) -> dict[str, Any]:
-    return (
-        {"format": FORMAT}
-        | {field.name: getattr(result, field.name) for field in fields(result)}
-        | {
-            "graph": {"nodes": result.graph.nodes, "kind": result.graph.kind},
-            "edges": [edge._asdict() for edge in result.edges],
-            "probabilities": [pair._asdict() for pair in result.probabilities],
-            "winner": result.winner.number,
-            "check": result.check and asdict(result.check),
-            "trials": [plain_trial(trial) for trial in result.trials],
-            "columns": [asdict(column) for column in result.columns],
-            "options": dict(result.options),
-            "versions": dict(result.versions),
-            "aliases": tetrad_aliases(result.graph.nodes),
-        }
-    )
+def _own_files(folder: Path) -> list[str]:
+    """Refuses a folder in which something else has one of their names."""
+    taken = [name for name in FILES if (folder / name).exists()]
+    foreign = [name for name in taken if not _starts_as(folder / name, FILES[name])]
+    if taken == ["graph.txt"]:  # Tetrad's own files start the same way.
+        foreign = taken
+    if foreign:
+        raise InputError(
+            f"{folder / foreign[0]} is not a run's own file, and a run would replace it. "
+            "Choose another folder, or move that file."
+        )
+    return taken
 
 
-def frozen(value: Any) -> Any:
-    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
+def _starts_as(path: Path, pattern: bytes) -> bool:
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return bool(re.match(pattern, file.read(4096)))
+    return False
 
 
-def from_plain(plain: dict[str, Any]) -> Result:
-    edges = tuple(EdgeReport(**edge) for edge in plain["edges"])
-    trials = tuple(map(trial_from_plain, plain["trials"]))
-    check = plain["check"]
-    drawn = (Edge(edge.source, edge.target, *SYMBOLS[edge.edge]) for edge in edges)
-    values: dict[str, Any] = {field.name: frozen(plain[field.name]) for field in fields(Result)} | {
-        "graph": Graph.of(plain["graph"]["nodes"], drawn, plain["graph"]["kind"]),
-        "edges": edges,
-        "probabilities": tuple(PairProbability(**pair) for pair in plain["probabilities"]),
-        "frequencies": tuple(EdgeFrequency(*row) for row in plain["frequencies"]),
-        "check": check and ModelCheck(**check | {"violations": tuple(Violation(*row) for row in check["violations"])}),
-        "winner": trials[plain["winner"] - 1],
-        "trials": trials,
-        "columns": tuple(
-            Column(**{name: frozen(value) for name, value in column.items()}) for column in plain["columns"]
-        ),
-        "options": frozen(list(plain["options"].items())),
-        "versions": tuple(plain["versions"].items()),
-    }
-    return Result(**values)
+def fingerprint_of(folder: Path) -> Fingerprint | None:
+    """Of the table of a finished run."""
+    with contextlib.suppress(InputError):
+        return load_run(folder).fingerprint
+    return None
 
 
 def load_run(folder: FilePath) -> Result:
@@ -131,7 +126,7 @@ def load_run(folder: FilePath) -> Result:
         plain = json.loads(read_text(file))
         if plain["format"] > FORMAT:
             raise InputError(f"{file} was written by a newer tetradauto. Upgrade to read it.")
-        return from_plain(plain)
+        return with_table_found(from_plain(plain), Path(folder))
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError) as error:

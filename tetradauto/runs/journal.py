@@ -12,14 +12,17 @@ from typing import Any
 
 import numpy as np
 
+from tetradauto.data.sample import Sample
 from tetradauto.errors import InputError
-from tetradauto.files import cannot_write, write_text
+from tetradauto.files import cannot_write, write_bytes, write_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph, GraphKind
 from tetradauto.learners.records import Configuration
+from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.trials import Trial
 
 JOURNAL = "journal.jsonl"
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
 
 def plain_trial(trial: Trial) -> dict[str, Any]:
@@ -48,31 +51,40 @@ class Journal:
         self._lock = threading.Lock()
         self._replacing = self._path.exists() or (folder / "run.json").exists()
         self._unwritten: list[str] | None = [json.dumps(self._subject)]
+        self.damaged = 0
+        """How many lines could not be read."""
 
-    def read(self, nodes: list[str]) -> list[tuple[Trial, Evaluation | None]]:
+    def read(self, nodes: list[str], sample: Sample) -> list[tuple[Trial, Evaluation | None]]:
         """In the order asked, and numbered without the gaps that unfinished trials left."""
         if not self._path.exists():
             return []
-        whole = self._path.read_bytes().rpartition(b"\n")[0]  # What follows is a trial that was being written.
+        first, *lines = self._path.read_bytes().split(b"\n")
 
         @functools.cache
         def graph(kind: GraphKind, *edges: str) -> Graph:
             return Graph.of(nodes, (Edge(a, b, *SYMBOLS[mark]) for a, mark, b in map(str.split, edges)), kind)
 
         try:
-            lines = map(json.loads, whole.split(b"\n"))
-            subject = next(lines)
-            if changed := [name for name in self._subject if subject[name] != self._subject[name]]:
-                raise InputError(
-                    f"The run in {self._path.parent} cannot go on, as its {changed[0]} has changed. "
-                    "Give what it was started with, or start again in another folder."
-                )
-            found = sorted((_restored(entry, graph) for entry in lines), key=lambda each: each[0].number)
-        except InputError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"{self._path} is damaged ({error!r}). Start again with the option overwrite.") from None
-        os.truncate(self._path, len(whole) + 1)
+            subject = json.loads(first)
+            changed = [name for name in self._subject if subject[name] != self._subject[name]]
+        except _DAMAGE:
+            raise InputError(
+                f"The first line of {self._path} is damaged, so nothing says what was searched. "
+                "Start again with the option overwrite."
+            ) from None
+        if changed:
+            raise InputError(
+                f"The run in {self._path.parent} cannot go on, as its {changed[0]} has changed. "
+                "Give what it was started with, or start again in another folder."
+            )
+        sound = {}
+        for line in lines[:-1]:  # What follows the last line end is a trial that was being written.
+            try:
+                sound[line] = _restored(json.loads(line), graph, sample)
+            except _DAMAGE:
+                self.damaged += 1
+        write_bytes(self._path, b"\n".join([first, *sound, b""]))
+        found = sorted(sound.values(), key=lambda each: each[0].number)
         self._unwritten = None
         return [(replace(trial, number=number), rest) for number, (trial, rest) in enumerate(found, 1)]
 
@@ -91,8 +103,13 @@ class Journal:
                 return
             self._unwritten.append(line)
             if trial.status == "ok" or not self._replacing:  # An earlier run stays until there is a graph to keep.
-                write_text(self._path, "".join(f"{each}\n" for each in self._unwritten))
-                self._unwritten = None
+                self.begin()
+
+    def begin(self) -> None:
+        """Takes the place of any earlier run's journal."""
+        if self._unwritten is not None:
+            write_text(self._path, "".join(f"{each}\n" for each in self._unwritten))
+            self._unwritten = None
 
     def _add(self, line: bytes) -> None:
         size = self._path.stat().st_size
@@ -111,8 +128,12 @@ class Journal:
             self._path.unlink(missing_ok=True)
 
 
-def _restored(entry: dict[str, Any], graph: Callable[..., Graph]) -> tuple[Trial, Evaluation | None]:
+def _restored(entry: dict[str, Any], graph: Callable[..., Graph], sample: Sample) -> tuple[Trial, Evaluation | None]:
     trial = trial_from_plain(entry["trial"])
+    # The algorithm may have gained parameters since, whose defaults are what it did then.
+    trial = replace(trial, configuration=ALGORITHMS[trial.algorithm].configure(trial.configuration.settings, sample))
+    if (trial.status == "ok") != (isinstance(trial.loss, int | float) and bool(entry.get("graph"))) or trial.number < 1:
+        raise ValueError(entry)
     if "graph" not in entry:
         return trial, None
     plain = entry["graph"]

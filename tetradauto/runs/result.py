@@ -1,11 +1,12 @@
 """What a run returns: plain, immutable data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from tetradauto.data.columns import Column
+from tetradauto.data.table import Fingerprint
 from tetradauto.files import FilePath
 from tetradauto.graph.model import Edge, Graph
 from tetradauto.inference.model_check import ModelCheck
@@ -70,6 +71,12 @@ class Result:
     """How the table was loaded. It holds none of the data."""
     options: tuple[tuple[str, Any], ...]
     versions: tuple[tuple[str, str], ...]
+    resamples: tuple[Graph, ...] = field(default=(), compare=False)
+    """Each resample's own graph. A folder keeps only their `frequencies`."""
+
+    @property
+    def fingerprint(self) -> Fingerprint:
+        return Fingerprint(self.columns, self.digest)
 
     @property
     def ranking(self) -> tuple[Trial, ...]:
@@ -119,7 +126,7 @@ class Result:
         """Writes the run folder, which `load_run` reads back."""
         from tetradauto.runs.folder import claim
 
-        with claim(folder, overwrite=overwrite) as run:
+        with claim(folder, overwrite=overwrite, inputs=[dict(self.recipe).get("path")]) as run:
             run.write(self)
 
     def __str__(self) -> str:

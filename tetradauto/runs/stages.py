@@ -3,9 +3,12 @@
 import math
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import asdict, replace
 
 from tetradauto.errors import InputError, SearchError, listing
+from tetradauto.graph.model import Graph
+from tetradauto.inference.bootstrap import Resampling
 from tetradauto.inference.estimate import Estimate
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
 from tetradauto.report.progress import Progress
@@ -17,15 +20,17 @@ from tetradauto.runs.study import Study, check_device, compile_in, value_of
 from tetradauto.signals import uninterrupted
 from tetradauto.tuning.evaluation import Evaluation
 from tetradauto.tuning.losses import COMPILE
-from tetradauto.tuning.search import INTERRUPTED, Limits, Search
+from tetradauto.tuning.search import INTERRUPTED, OUT_OF_TIME, Limits, Search
 from tetradauto.tuning.trials import Trial
-from tetradauto.workers.pool import Job, Pool
+from tetradauto.workers.pool import Job, Outcome, Pool
 
 _SURVEY_SHARE, _REFINING_SHARE = 0.3, 0.25
 _MOST_EFFORT = 10
 _FEW_DRAWS = 100
-_GRACE = 3.0
-"""Seconds past the budget that a step may take before it is killed."""
+_GRACE, _CHECKED_BY, _DRAWN_BY = 2.0, 2.8, 3.5
+"""Seconds past the budget at which a worker is killed, the model check stops, and the page goes without a picture."""
+_LEAST_SURVEY, _SURVEY_GRACE = 1.0, 3.0
+"""Seconds. However late a worker is ready, the survey gets its turn, since a run without a graph is worth nothing."""
 
 
 class Stages:
@@ -36,12 +41,17 @@ class Stages:
         self.space, self.trial_limit = plan.space(sample, self.judge)
         self.own = [parse_configuration(text, sample) for text in plan.also]
         for name in (*(each.name for each in self.space.algorithms), *(each.algorithm for each in self.own)):
+            if why := ALGORITHMS[name].only_in_fit:
+                raise InputError(f"{name} {why}, so it cannot be ranked with others. Run it by fit.")
             if (ALGORITHMS[name].output == "pag") != plan.latent:
                 advice = "allows no hidden causes. Leave out" if plan.latent else "gives a PAG. Add"
                 raise InputError(f"{name} {advice} the option latent, or choose another algorithm.")
+        if study.table.subjects is not None and not study.lagged:
+            raise InputError("The option subject separates time series, and so needs the option lags.")
         study.check_bootstrap(plan.bootstrap)
         self.deadline = study.started + plan.budget
         self.by_evidence = self.judge.name == "evidence"
+        self.has_order = any(each.name == "order" for each in self.space.algorithms)
         self.interrupted = False
 
     @property
@@ -60,28 +70,40 @@ class Stages:
         }
         subject |= {"loss": self.judge.name, "preset": plan.preset, "option latent": plan.latent}
         journal = Journal(folder.path, subject) if folder else None
-        earlier = journal.read(study.problem.nodes) if journal and resume else []
+        earlier = journal.read(study.problem.nodes, study.problem.sample) if journal and resume else []
         if resume and not earlier:
             study.notes.append("The folder held no trial to go on from, so the search started afresh.")
-        try:
-            search, reason = self._search(journal, earlier)
-        except SearchError:
-            if journal and not earlier:
-                journal.discard()
-            raise
+        if journal and journal.damaged:
+            study.notes.append(f"{journal.damaged} line(s) of the journal were damaged, and their trials are lost.")
+        search, reason = self._search(journal, earlier)
+        trials = search.trials
         if reason == INTERRUPTED:
             self.interrupted, self.deadline = True, time.time() + 1
         with uninterrupted():
-            graph, winner = self.judge.choose(study.problem.sample, self.deadline + _GRACE / 2)
-        weighed = self._weighed() if self.by_evidence else None
+            if self.judge.leaders():
+                graph, winner = self.judge.choose(study.problem.sample, self.deadline + _GRACE / 2)
+            else:
+                try:
+                    graph, winner = self._first_look(search, reason)
+                except SearchError:
+                    if journal and not earlier:
+                        journal.discard()
+                    raise
+                trials.append(winner)
         # Where the user left our search out, the graph is the winner's own.
-        refined = plan.refine and weighed is not None and any(each.name == "order" for each in self.space.algorithms)
+        refining = plan.refine and (self.has_order or winner.origin == "survey")
+        weighed = self._weighed(trials, refining) if self.by_evidence else None
+        refined = refining and weighed is not None
         estimate = weighed if weighed and refined else (weighed or Estimate(graph))._replace(graph=graph)
         if (count := 0 if self.interrupted else plan.bootstrap) and (
-            resampled := study.bootstrap(self.pool, self.display, winner.configuration, count, self.trial_limit)
+            resampled := study.bootstrap(
+                self.pool, self.display, winner.configuration, Resampling(count), self.trial_limit
+            )
         ):
             arrows = resampled.arrows if estimate.arrows is None else estimate.arrows
-            estimate = estimate._replace(arrows=arrows, frequencies=resampled.frequencies)
+            estimate = estimate._replace(
+                arrows=arrows, frequencies=resampled.frequencies, resamples=resampled.resamples
+            )
         used = asdict(plan) | {
             "budget": plan.budget if plan.budget < math.inf else None,
             "trial_limit": self.trial_limit,
@@ -91,23 +113,23 @@ class Stages:
             "standardised": not plan.preset,
         }
         with uninterrupted():
-            result = study.result(estimate, winner, search.trials, reason, used, refined)
-            if folder:
-                folder.write(result, journalled=True)
+            # A bootstrap comes after the budget, and so does what follows it.
+            end = math.inf if count else self.deadline
+            result = study.result(estimate, winner, trials, reason, used, refined, checked_by=end + _CHECKED_BY)
+            if folder and journal:
+                journal.begin()
+                folder.write(result, journalled=True, deadline=end + _DRAWN_BY)
         return result
 
     def _search(
         self, journal: Journal | None, earlier: Sequence[tuple[Trial, Evaluation | None]]
     ) -> tuple[Search, str]:
-        plan, study, surveying = self.plan, self.study, None
-        if self.by_evidence or study.blanks:
-            if compile_in(self.pool, self.display):
-                self.deadline = max(self.deadline, time.time() + min(plan.budget, 5))
-            self.display.stage("Looking at the data")
-            surveying = self.pool.submit(study.survey_job(_SURVEY_SHARE * self.left, self.deadline + _GRACE / 2))
-        from tetradauto.tuning.proposer import Proposer  # SMAC is slow to load, and does so while the workers are busy.
+        plan, study, proposer = self.plan, self.study, None
+        surveying = self._survey() if self.by_evidence or study.blanks else None
+        if self.left > 0 or not surveying:
+            from tetradauto.tuning.proposer import Proposer  # SMAC is slow to load, and does so while a worker is busy.
 
-        proposer = Proposer(self.space, (plan.seed + len(earlier)) % 2**31, plan.method.random)
+            proposer = Proposer(self.space, (plan.seed + len(earlier)) % 2**31, plan.method.random)
         if surveying:
             study.adopt_survey(surveying.result())
         self.display.stage("Trying algorithms")
@@ -123,7 +145,35 @@ class Stages:
         search = Search(self.pool, self.judge, limits, keep, self.display.trial)
         for trial, evaluation in self._rescored(earlier) if self.by_evidence and earlier else earlier:
             search.adopt(trial, evaluation and self.judge.restored(evaluation))
-        return search, search.run(self.space, self.own, proposer)
+        return search, search.run(self.space, self.own, proposer) if proposer else OUT_OF_TIME
+
+    def _survey(self) -> Future[Outcome]:
+        if compile_in(self.pool, self.display):
+            self.deadline = max(self.deadline, time.time() + min(self.plan.budget, 5))
+        self.display.stage("Looking at the data")
+        seconds = max(_SURVEY_SHARE * self.left, _LEAST_SURVEY)
+        return self.pool.submit(self.study.survey_job(seconds, max(self.left, 0) + _SURVEY_GRACE))
+
+    def _first_look(self, search: Search, reason: str) -> tuple[Graph, Trial]:
+        """The survey's graph, for a search without one. It is no answer if the algorithms asked for just failed."""
+        study, trials = self.study, search.trials
+        ran_out = reason == OUT_OF_TIME and {trial.status for trial in trials} != {"failed"}
+        if reason == INTERRUPTED and not study.problem.survey:
+            raise KeyboardInterrupt
+        if not (ran_out or reason == INTERRUPTED or (self.has_order and study.problem.survey)):
+            raise SearchError(f"No trial gave a graph, and {reason}. {search.mishaps}")
+        if not study.problem.survey:
+            study.adopt_survey(self._survey().result())
+        graph = study.survey_graph(latent=self.plan.latent)
+        study.notes.append(
+            "No trial gave a graph, so this one comes from a quick first search"
+            + ", which looks for no hidden causes" * self.plan.latent
+            + (". Raise the budget for a better one." if ran_out else ".")
+            + f" The trials: {search.mishaps}." * bool(trials)
+        )
+        configuration = ALGORITHMS["order"].configure({"patience": 0}, study.problem.sample)
+        seconds, finished = round(study.survey_seconds, 4), round(time.time() - study.started, 3)
+        return graph, Trial(len(trials) + 1, configuration, "survey", "ok", None, seconds, finished, len(graph.edges))
 
     def _rescored(self, earlier: Sequence[tuple[Trial, Evaluation | None]]) -> list[tuple[Trial, Evaluation | None]]:
         """The survey may have got further or less far this time, which shifts the score."""
@@ -136,10 +186,14 @@ class Stages:
             (replace(trial, loss=losses[each.graph]) if each and each.graph else trial, each) for trial, each in earlier
         ]
 
-    def _weighed(self) -> Estimate | None:
+    def _weighed(self, trials: Sequence[Trial], refining: bool) -> Estimate | None:
         self.display.stage("Weighing each edge")
         effort = 1 if self.plan.trials else min(max(1, self.plan.budget / DEFAULT_BUDGET), _MOST_EFFORT)
-        arguments = [graph for graph, _ in self.judge.leaders()], self.plan.seed, effort
+        starts = [graph for graph, _ in self.judge.leaders()]
+        searched = any(trial.algorithm == "order" and trial.loss is not None for trial in trials)
+        if not starts or (refining and not searched):
+            starts.insert(0, self.study.survey_graph())
+        arguments = starts, self.plan.seed, effort
         job = Job(
             "tetradauto.inference.refinement:refine",
             arguments,
@@ -153,7 +207,9 @@ class Stages:
         except KeyboardInterrupt:
             self.interrupted, status, reason = True, "failed", "interrupted"
         if status == "ok":
-            if value.draws < _FEW_DRAWS:
+            if not value.draws:
+                self.study.notes.append("There was no time to weigh the edges. Raise the budget for probabilities.")
+            elif value.draws < _FEW_DRAWS:
                 self.study.notes.append(
                     f"The probabilities rest on only {value.draws} draws. Raise the budget for more."
                 )

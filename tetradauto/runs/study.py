@@ -13,7 +13,10 @@ import numpy as np
 
 from tetradauto.data.table import Table
 from tetradauto.errors import InputError, SearchError, listing
-from tetradauto.inference.bootstrap import tally
+from tetradauto.graph.ancestral import collider_marks
+from tetradauto.graph.equivalence import cpdag
+from tetradauto.graph.model import Graph
+from tetradauto.inference.bootstrap import Resampling, tally
 from tetradauto.inference.estimate import Estimate
 from tetradauto.inference.model_check import ModelCheck, check_model
 from tetradauto.knowledge.conforming import conform
@@ -23,9 +26,11 @@ from tetradauto.knowledge.reading import KnowledgeSource, as_knowledge
 from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration
 from tetradauto.learners.tetrad.jvm import tetrad_version
+from tetradauto.names import unused
 from tetradauto.report.progress import Progress
-from tetradauto.runs.folder import frozen
 from tetradauto.runs.result import EdgeFrequency, EdgeReport, PairProbability, Result
+from tetradauto.runs.sharing import without_unused_cells
+from tetradauto.runs.stored import frozen
 from tetradauto.tuning.losses import COMPILE, fit_job
 from tetradauto.tuning.trials import Trial
 from tetradauto.workers.pool import Job, Outcome, Pool
@@ -109,15 +114,23 @@ class Study:
             used, sample = [used[place] for place in places], sample.select(places)
         self.used = used
         self.names = tuple(table.names[j] for j in used)
-        self.problem = Problem(sample.standardised() if scaled else sample, self.constraints.among(used), device=device)
+        self.problem = Problem(
+            sample.standardised() if scaled else sample,
+            self.constraints.among(used),
+            device=device,
+            lags=table.recipe["lags"],
+            subjects=table.subjects,
+        )
+        self.survey_seconds = 0.0
         self.blanks = sum(table.columns[j].blanks for j in used)
 
-    def survey_job(self, seconds: float = math.inf, deadline: float = math.inf) -> Job:
-        return Job("tetradauto.learners.order.survey:survey", (self.seed,), math.inf, deadline, (COMPILE,), seconds)
+    def survey_job(self, seconds: float = math.inf, limit: float = math.inf) -> Job:
+        return Job("tetradauto.learners.order.survey:survey", (self.seed,), limit, math.inf, (COMPILE,), seconds)
 
     def adopt_survey(self, outcome: Outcome) -> None:
         survey = value_of(outcome, "The first look at the data")
         self.problem.adopt(survey)
+        self.survey_seconds = outcome.seconds
         if self.blanks:
             self.notes.append(
                 f"{self.blanks:,} blank cell(s) were drawn from the other columns by stochastic EM, so all "
@@ -137,6 +150,15 @@ class Study:
                 f"These columns fit better on a log-like scale, where the evidence is weighed: {listing(names)}."
             )
 
+    def survey_graph(self, *, latent: bool = False) -> Graph:
+        problem = self.problem
+        assert problem.survey
+        if latent:
+            graph = Graph.from_marks(problem.nodes, collider_marks(problem.survey.dag), "pag")
+        else:
+            graph = problem.graph(cpdag(problem.survey.dag, problem.constraints.known_arrows), "cpdag")
+        return conform(graph, problem.constraints)[0]
+
     def check_bootstrap(self, count: int) -> None:
         if count and self.problem.sample.moments_only:
             raise InputError("A bootstrap resamples rows, and a covariance matrix has none.")
@@ -146,18 +168,22 @@ class Study:
         pool: Pool,
         progress: Progress,
         configuration: Configuration,
-        count: int,
+        resampling: Resampling,
         limit: float,
-        ensemble: str = "highest",
     ) -> Estimate | None:
         """An interruption keeps the resamples that have ended. None if there are none."""
         job = fit_job(configuration, self.seed)._replace(
             function="tetradauto.inference.bootstrap:replicate", limit=limit
         )
-        jobs = []
+        jobs, count = [], resampling.resamples + resampling.add_original
+        if resampling.size == 100 and not resampling.with_replacement:
+            self.notes.append(
+                "Each resample is the whole table, as it takes every row without replacement. "
+                "The frequencies say nothing of how sure an edge is. Resample with replacement, or fewer rows."
+            )
         try:
             for number in range(count):
-                jobs.append(pool.submit(job._replace(arguments=(*job.arguments, number))))
+                jobs.append(pool.submit(job._replace(arguments=(*job.arguments, resampling, number))))
             for number, future in enumerate(jobs, 1):
                 progress.stage(f"Bootstrap {number} of {count}")
                 future.result()
@@ -169,7 +195,7 @@ class Study:
         graphs = [outcome.value for outcome in outcomes if outcome.status == "ok"]
         if failed := [outcome for outcome in outcomes if outcome.status != "ok"]:
             self.notes.append(f"{len(failed)} of {count} resamples gave no graph, and do not count: {failed[0].reason}")
-        return tally(graphs, self.problem.constraints, ensemble) if graphs else None
+        return tally(graphs, self.problem.constraints, resampling.ensemble) if graphs else None
 
     def result(
         self,
@@ -179,10 +205,12 @@ class Study:
         stop_reason: str,
         options: Mapping[str, Any],
         refined: bool = False,
-        checked: bool = True,
+        *,
+        checked_by: float | None = math.inf,
     ) -> Result:
+        """The model check stops at the time `checked_by`. With None there is no check."""
         names, required, tiers = self.table.names, self.constraints.required, self.constraints.tiers
-        graph = estimate.graph.renamed(self.names).over(names)
+        graph = self._named(estimate.graph)
         if required.sum() > self.problem.constraints.required.sum():  # Some required edge is at a column set aside.
             graph = conform(graph, self.constraints)[0]
         place = {name: j for j, name in enumerate(names)}
@@ -199,6 +227,9 @@ class Study:
 
         edges = []
         for edge in graph.edges:
+            if edge.source in graph.latent:
+                edges.append(EdgeReport(edge.source, edge.target, edge.symbol, None, None, False))
+                continue
             a, b = place[edge.source], place[edge.target]
             presence, direction = (None, None) if estimate.arrows is None else chances(a, b)
             edges.append(EdgeReport(edge.source, edge.target, edge.symbol, presence, direction, bool(required[a, b])))
@@ -212,7 +243,7 @@ class Study:
                 EdgeFrequency(self.names[a], self.names[b], mark, share) for a, b, mark, share in estimate.frequencies
             ),
             draws=tuple(" ".join(f"{self.used[a]}>{self.used[b]}" for a, b in dag) for dag in estimate.dags),
-            check=self._check(estimate) if checked else None,
+            check=None if checked_by is None else self._check(estimate, checked_by),
             recipe=frozen(list(self.table.recipe.items())),
             winner=winner,
             trials=tuple(trials),
@@ -221,7 +252,7 @@ class Study:
             tiers=tuple(
                 tuple(n for n, t in zip(names, tiers, strict=True) if t == tier) for tier in range(tiers.max() + 1)
             ),
-            columns=self.table.columns,
+            columns=without_unused_cells(self.table.columns),
             rows=self.table.sample.rows,
             notes=(*self.notes, *(() if self.lagged else self._disagreements(estimate))),
             variable_order=self.names,
@@ -230,14 +261,22 @@ class Study:
             digest=self.table.digest,
             options=frozen(list(options.items())),
             versions=versions(),
+            resamples=tuple(map(self._named, estimate.resamples)),
         )
 
-    def _check(self, estimate: Estimate) -> ModelCheck:
+    def _named(self, graph: Graph) -> Graph:
+        """Over all of the table's columns, and then any unmeasured variables that the algorithm found."""
+        latent = [unused(name, self.table.names) for name in graph.latent]
+        return graph.renamed([*self.names, *latent]).over([*self.table.names, *latent])
+
+    def _check(self, estimate: Estimate, deadline: float) -> ModelCheck | None:
+        if estimate.graph.kind == "skeleton" or (self.table.subjects is not None and not self.lagged):
+            return None  # A skeleton does not say what separates a pair, and pooled data sets have links of their own.
         survey, sample = self.problem.survey, self.problem.sample
         if survey and survey.scored:
             sample = survey.scored.take(slice(sample.rows))
         past = np.array([self.table.columns[j].lag > 0 for j in self.used])
-        return check_model(estimate.graph.renamed(self.names), sample, past)
+        return check_model(self._named(estimate.graph).among(self.names), sample, past, deadline)
 
     def _disagreements(self, estimate: Estimate) -> list[str]:
         notes = []

@@ -38,7 +38,11 @@ def fit_rows(problem: Problem, rows: np.ndarray, request: Request, deadline: flo
     def build() -> tuple[Problem, list[int]]:
         sample = problem.sample.take(rows)
         varying = np.flatnonzero(np.ptp(sample.values, axis=1) > 0).tolist()  # A rare category can vanish.
-        return Problem(sample.select(varying), problem.constraints.among(varying), device=problem.device), varying
+        known, subjects = (
+            problem.constraints.among(varying),
+            None if problem.subjects is None else problem.subjects[rows],
+        )
+        return Problem(sample.select(varying), known, None, problem.device, problem.lags, subjects), varying
 
     part, varying = problem.memo(("rows", key), build) if key and problem.sample.values.size < _CELLS_KEPT else build()
     graph = checked_fit(part, request, deadline).graph if len(varying) > 1 else Graph.of(part.nodes, ())

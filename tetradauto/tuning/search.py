@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tetradauto.errors import SearchError, listing
+from tetradauto.errors import listing
 from tetradauto.learners.records import Configuration
 from tetradauto.signals import uninterrupted
 from tetradauto.tuning.evaluation import Evaluation
@@ -21,7 +21,7 @@ from tetradauto.workers.pool import Outcome, Pool
 if TYPE_CHECKING:
     from tetradauto.tuning.proposer import Proposer
 
-INTERRUPTED = "it was interrupted"
+INTERRUPTED, OUT_OF_TIME = "it was interrupted", "the time budget was spent"
 _IDLE_TRIALS, _MOST_IDLE_TRIALS = 16, 5000
 _LEAST_IDLE, _MOST_IDLE = 0.04, 0.1
 """Shares of the budget. Without a better graph, a search ends after the first given enough trials, or the second."""
@@ -74,13 +74,12 @@ class Search:
             self.pool.stop()
             for future in self._pending:
                 self.adopt(*future.result())
-        if not any(trial.status == "ok" for trial in self._trials.values()):
-            if reason == INTERRUPTED:
-                raise KeyboardInterrupt
-            reasons = Counter(f"{trial.algorithm}: {trial.reason}" for trial in self.trials)
-            details = listing((f"{text} ({count} trial(s))" for text, count in reasons.most_common()), 5)
-            raise SearchError(f"No trial gave a graph, and {reason}. {details or 'Raise the budget.'}")
         return reason
+
+    @property
+    def mishaps(self) -> str:
+        reasons = Counter(f"{trial.algorithm}: {trial.reason}" for trial in self.trials)
+        return listing((f"{text} ({count} trial(s))" for text, count in reasons.most_common()), 5)
 
     def _loop(self, space: Space, own: Sequence[Configuration], proposer: "Proposer") -> str:
         limits, repeatable = self.limits, self.limits.trials is not None
@@ -95,7 +94,7 @@ class Search:
         self._improved = (time.time(), len(self._trials))
         while True:
             if time.time() >= limits.deadline:
-                return "the time budget was spent"
+                return OUT_OF_TIME
             if not queue and self._stalled():
                 return "the best graph had stopped changing"
             if (queue or (not exhausted and self._can_propose())) and self._has_room():

@@ -46,8 +46,8 @@ def evaluate(problem: Problem, request: Request, bar: float, deadline: float) ->
 
 
 def corrected_choice(stabilities: Sequence[Stability]) -> int:
-    """The densest configuration up to which instability never passes the threshold, or the steadiest if none."""
+    """The densest configuration up to which instability never passes the threshold, or the sparsest if none."""
     by_density = sorted(range(len(stabilities)), key=lambda i: (stabilities[i].density, stabilities[i].instability))
     monotone = np.maximum.accumulate([stabilities[i].instability for i in by_density])
     within = int((monotone <= THRESHOLD).sum())
-    return by_density[within - 1] if within else min(by_density, key=lambda i: stabilities[i].instability)
+    return by_density[max(0, within - 1)]

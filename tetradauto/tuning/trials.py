@@ -5,7 +5,7 @@ from typing import Literal
 
 from tetradauto.learners.records import Configuration
 
-Origin = Literal["user", "start", "smac", "random"]
+Origin = Literal["user", "start", "smac", "random", "survey"]
 Status = Literal["ok", "failed", "timeout", "stopped", "dropped"]
 
 
@@ -14,7 +14,7 @@ class Trial:
     number: int
     configuration: Configuration
     origin: Origin
-    """Who proposed it: the user, the list of strong starts, SMAC or random search."""
+    """Who proposed it: the user, the list of strong starts, SMAC or random search; or the first look at the data."""
     status: Status
     loss: float | None
     seconds: float

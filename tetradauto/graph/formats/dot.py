@@ -1,7 +1,10 @@
 """Graphviz's DOT language."""
 
+import re
+
 from tetradauto.errors import InputError
-from tetradauto.graph.model import Edge, End, Graph
+from tetradauto.graph.formats.attributes import from_attributes
+from tetradauto.graph.model import SYMBOLS, Edge, End, Graph
 
 _SHAPES = {End.TAIL: "none", End.ARROW: "normal", End.CIRCLE: "odot"}
 
@@ -15,14 +18,17 @@ def edge_ends(edge: Edge) -> str:
 
 
 def to_dot(graph: Graph) -> str:
-    nodes = (f"  {quoted(node)};\n" for node in graph.nodes)
+    kind = f"  kind={graph.kind};\n" if graph.stated_kind else ""
+    nodes = (f"  {quoted(node)}{' [latent=true, style=dashed]' * (node in graph.latent)};\n" for node in graph.nodes)
     edges = (f"  {quoted(edge.source)} -> {quoted(edge.target)} [{edge_ends(edge)}];\n" for edge in graph.edges)
-    return f"digraph {{\n{''.join(nodes)}{''.join(edges)}}}\n"
+    return f"digraph {{\n{kind}{''.join(nodes)}{''.join(edges)}}}\n"
 
 
 def from_dot(text: str, source: str) -> Graph:
     import pygraphviz
 
+    # igraph writes our attribute "edge" without the quotes that a keyword needs.
+    text = re.sub(r"(?m)^(\s+)edge=", r'\1"edge"=', text)
     try:
         parsed = pygraphviz.AGraph(string=text)
     except ValueError:
@@ -35,7 +41,12 @@ def from_dot(text: str, source: str) -> Graph:
 
     names = {node: str(node).replace("\\\\", "\\") for node in parsed.nodes()}
     edges = (
-        Edge(names[e[0]], names[e[1]], end(e, "arrowtail", "back"), end(e, "arrowhead", "forward"))
-        for e in parsed.edges()
+        Edge(
+            names[edge[0]],
+            names[edge[1]],
+            *SYMBOLS.get(edge.attr.get("edge"), (end(edge, "arrowtail", "back"), end(edge, "arrowhead", "forward"))),
+        )
+        for edge in parsed.edges()
     )
-    return Graph.of(names.values(), edges)
+    nodes = {name: dict(node.attr) for node, name in names.items()}
+    return from_attributes(nodes, edges, parsed.graph_attr.get("kind"))

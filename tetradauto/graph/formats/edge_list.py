@@ -22,7 +22,15 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
+def refuse_lost_meaning(graph: Graph, form: str, *, matrix: bool = False) -> None:
+    """For forms that hold only marks. A matrix has one edge for each pair, and its two-headed edges mean a PAG."""
+    if graph.latent or graph.kind == "mag" or (matrix and graph.kind in ("admg", "skeleton")):
+        what = "which variables are unmeasured" if graph.latent else f"that the graph's kind is {graph.kind}"
+        raise InputError(f"{form} cannot say {what}. Choose a format such as dagitty, dot or json.")
+
+
 def to_edge_list(graph: Graph) -> str:
+    refuse_lost_meaning(graph, "A list of edges")
     return to_csv(HEADER, ((edge.source, edge.target, edge.symbol) for edge in graph.edges))
 
 

@@ -2,46 +2,82 @@
 
 import json
 import re
+from collections.abc import Sequence
 
+import numpy as np
+
+from tetradauto.errors import InputError
+from tetradauto.graph.ancestral import diagram_parts
 from tetradauto.graph.equivalence import nearest_dag
 from tetradauto.graph.model import Edge, End, Graph
+from tetradauto.names import unused
 
 HEADING = "# lavaan model"
+_RESERVED = re.compile(
+    "if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN|NA(_(integer|real|character|complex)_)?"
+)
+
+
+def _r_names(nodes: Sequence[str]) -> list[str]:
+    """As R's make.names() gives them, so that they match the columns of read.csv()."""
+    names: list[str] = []
+    for node in nodes:
+        name = node if node[:1].isalpha() or re.match(r"\.(?![0-9])", node) else f"X{node}"
+        name = "".join(char if char.isalpha() or char in "0123456789._" else "." for char in name)
+        name += "." * bool(_RESERVED.fullmatch(name))
+        names.append(name if name == node else unused(name, {*nodes, *names}, "."))
+    return names
 
 
 def to_lavaan(graph: Graph) -> str:
     """lavaan has no open edge, so a CPDAG becomes one of its DAGs, and in a PAG all but sure arrows covary."""
-    names: dict[str, str] = {}
-    for node in graph.nodes:
-        name = re.sub(r"[^\w.]", ".", node if node[:1].isalpha() else f"X{node}")
-        while name != node and (name in graph.nodes or name in names.values()):
-            name += "."
-        names[node] = name
-    lines = [HEADING, *(f"# {name} is {json.dumps(node)}" for node, name in names.items() if name != node)]
-    if graph.kind != "pag":
-        lines += [
-            f"# The direction of {names[e.source]} --- {names[e.target]} is arbitrary."
-            for e in graph.edges
-            if e.symbol == "---"
-        ]
-        graph = Graph.from_adjacency(graph.nodes, nearest_dag(graph.adjacency())[0])
-    for node in graph.nodes:
-        if parents := [names[edge.source] for edge in graph.edges if edge.target == node and edge.symbol == "-->"]:
-            lines.append(f"{names[node]} ~ {' + '.join(parents)}")
-    lines += [f"{names[edge.source]} ~~ {names[edge.target]}" for edge in graph.edges if edge.symbol != "-->"]
-    return "\n".join([*lines, *(f"{name} ~~ {name}" for name in names.values()), ""])
+    if graph.kind == "skeleton":
+        raise InputError("A skeleton has no directions, and lavaan needs them. Use an algorithm such as pc.")
+    names = np.array(_r_names(graph.nodes), object)
+    lines = [
+        HEADING,
+        *(f"# {name} is {json.dumps(node)}" for node, name in zip(graph.nodes, names, strict=True) if name != node),
+    ]
+    graph = graph.renamed(list(names))
+    if graph.kind == "pag":
+        arrows = Graph.of(names, (edge for edge in graph.edges if edge.symbol == "-->")).adjacency()
+        covary = (graph.marks() > 0) & ~arrows & ~arrows.T
+    else:
+        lines += [f"# The direction of {edge} is arbitrary." for edge in graph.edges if edge.symbol == "---"]
+        pdag, covary = diagram_parts(graph)
+        arrows = nearest_dag(pdag)[0]
+    lines += [f"# The graph is a {graph.kind}."] * (graph.kind in ("pag", "mag"))
+    latent = np.isin(names, graph.latent)
+    loadings = arrows & latent[:, None] & ~latent
+    regressions = arrows & ~loadings
+    # Unless told not to, sem() lets the first causes covary, and the last effects too.
+    first, last = ~arrows.any(axis=0), ~regressions.any(axis=1) & regressions.any(axis=0)
+    unlinked = (np.outer(first, first) | np.outer(last, last)) & ~covary
+    lines += [f"{names[j]} =~ {' + '.join(names[loadings[j]]) or 0}" for j in np.flatnonzero(latent)]
+    for operator, prefix, matrix in (
+        ("~", "", regressions.T),
+        ("~~", "", np.triu(covary)),
+        ("~~", "0*", np.triu(unlinked, 1)),
+    ):
+        for name, row in zip(names, matrix, strict=True):
+            lines += [f"{name} {operator} {' + '.join(prefix + names[row])}"] * bool(row.any())
+    return "\n".join([*lines, *(f"{name} ~~ {name}" for name in names), ""])
 
 
 def from_lavaan(text: str, source: str) -> Graph:
     """Reads what `to_lavaan` writes."""
     original = {name: json.loads(node) for name, node in re.findall(r'(?m)^# (\S+) is (".*")$', text)}
     open_pairs = set(map(frozenset, re.findall(r"(?m)^# The direction of (\S+) --- (\S+)", text)))
-    nodes, edges = [], []
-    for left, operator, right in re.findall(r"(?m)^([\w.]+) (~~?) (.*)$", text):
-        for other in right.split(" + "):
+    nodes, edges, latent = [], [], []
+    for left, operator, right in re.findall(r"(?m)^([\w.]+) (=~|~~?) (.*)$", text):
+        latent += [left] * (operator == "=~")
+        for other in (other for other in right.split(" + ") if not other.startswith("0")):
             if other == left:
                 nodes.append(left)
+            elif operator == "~~":
+                edges.append(Edge(other, left, End.ARROW, End.ARROW))
             else:
                 head = End.TAIL if {left, other} in open_pairs else End.ARROW
-                edges.append(Edge(other, left, End.ARROW if operator == "~~" else End.TAIL, head))
-    return Graph.of(nodes, edges).renamed([original.get(node, node) for node in nodes])
+                edges.append(Edge(*((left, other) if operator == "=~" else (other, left)), End.TAIL, head))
+    (kind,) = re.findall(r"(?m)^# The graph is a (\w+)\.$", text) or [None]
+    return Graph.of(nodes, edges, kind, latent).renamed([original.get(node, node) for node in nodes])

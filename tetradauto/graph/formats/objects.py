@@ -1,11 +1,14 @@
 """The graph objects of networkx and causal-learn, which the caller installs."""
 
 import importlib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from tetradauto.errors import InputError
+from tetradauto.graph.formats.attributes import from_attributes
+from tetradauto.graph.formats.edge_list import refuse_lost_meaning
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 
 _CAUSAL_LEARN_CODES = np.array([0, 2, 1, -1])
@@ -21,8 +24,9 @@ def _library(module: str, package: str) -> Any:
 
 def to_networkx(graph: Graph) -> Any:
     """An edge without exactly one arrowhead goes both ways. The attribute "edge" holds its marks."""
-    result = _library("networkx", "networkx").DiGraph()
-    result.add_nodes_from(graph.nodes)
+    networkx = _library("networkx", "networkx")
+    result = (networkx.MultiDiGraph if graph.has_double_edges else networkx.DiGraph)(kind=graph.stated_kind or "")
+    result.add_nodes_from((node, {"latent": True} if node in graph.latent else {}) for node in graph.nodes)
     result.add_edges_from((edge.source, edge.target, {"edge": edge.symbol}) for edge in graph.arcs())
     return result
 
@@ -32,10 +36,12 @@ def from_networkx(graph: Any) -> Graph:
         Edge(str(a), str(b), *SYMBOLS[symbol or ("---" if graph.has_edge(b, a) else "-->")])
         for a, b, symbol in graph.edges(data="edge")
     )
-    return Graph.of(map(str, graph.nodes), edges)
+    nodes = {str(node): attributes for node, attributes in graph.nodes(data=True)}
+    return from_attributes(nodes, edges, graph.graph.get("kind"))
 
 
 def to_causal_learn(graph: Graph) -> Any:
+    refuse_lost_meaning(graph, "causal-learn's graph", matrix=True)
     node = _library("causallearn.graph.GraphNode", "causal-learn").GraphNode
     result = _library("causallearn.graph.GeneralGraph", "causal-learn").GeneralGraph(
         [node(name) for name in graph.nodes]
@@ -46,4 +52,5 @@ def to_causal_learn(graph: Graph) -> Any:
 
 
 def from_causal_learn(graph: Any) -> Graph:
-    return Graph.from_marks(graph.get_node_names(), (graph.graph.T[..., None] == _CAUSAL_LEARN_CODES).argmax(axis=2))
+    found = Graph.from_marks(graph.get_node_names(), (graph.graph.T[..., None] == _CAUSAL_LEARN_CODES).argmax(axis=2))
+    return replace(found, kind="pag") if found.kind == "admg" else found  # Its two-headed edges come from FCI.

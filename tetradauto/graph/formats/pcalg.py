@@ -1,11 +1,12 @@
 """The two adjacency matrices of the R package pcalg, as CSV files whose first line states the convention."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 
 from tetradauto.errors import InputError
-from tetradauto.graph.formats.edge_list import to_csv
+from tetradauto.graph.formats.edge_list import refuse_lost_meaning, to_csv
 from tetradauto.graph.model import Graph
 from tetradauto.names import unescape
 
@@ -15,6 +16,7 @@ _PAG = f"{HEADING} amat.pag: [row a; column b] is the mark at b; 0 no edge; 1 ci
 
 
 def _table(graph: Graph, matrix: np.ndarray) -> str:
+    refuse_lost_meaning(graph, "pcalg's matrix", matrix=True)
     return to_csv(["", *graph.nodes], ([node, *row] for node, row in zip(graph.nodes, matrix.tolist(), strict=True)))
 
 
@@ -32,4 +34,5 @@ def from_matrix(text: str, source: str) -> Graph:
     convention, *lines = text.splitlines(keepends=True)
     header, *rows = csv.reader(lines)
     nodes, matrix = [unescape(name) for name in header[1:]], np.array([row[1:] for row in rows], int)
-    return Graph.from_marks(nodes, matrix) if "amat.pag" in convention else Graph.from_adjacency(nodes, matrix.T > 0)
+    graph = Graph.from_marks(nodes, matrix) if "amat.pag" in convention else Graph.from_adjacency(nodes, matrix.T > 0)
+    return replace(graph, kind="pag") if graph.kind == "admg" else graph

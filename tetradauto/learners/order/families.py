@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tetradauto.evidence.bic import Bic, bic_neighbours
+from tetradauto.evidence.handle import Handle
 from tetradauto.evidence.jit import entry, inline, kernel
-from tetradauto.evidence.local import Handle, local_evidence
+from tetradauto.evidence.local import local_evidence
 
 TINY = 1e-4
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tetradauto.evidence.handle import Handle
 from tetradauto.evidence.jit import entry
-from tetradauto.evidence.local import Handle
 from tetradauto.learners.order.families import Memory, position, set_evidence
 
 LARGEST = 5

@@ -11,7 +11,7 @@ as_causal_graph(source)
 \code{edge}; or the path of a run folder or of a file in any format of \code{\link[=export_graph]{export_graph()}}.}
 }
 \value{
-A \code{causal_graph}: a list of its \code{nodes}, its \code{kind} and a data frame of \code{edges}.
+A \code{causal_graph}: a list of its \code{nodes}, those that are \code{latent}, its \code{kind} and a data frame of \code{edges}.
 }
 \description{
 A graph from elsewhere

@@ -71,7 +71,7 @@ ones, and \code{"boss numStarts=1"} fixes a setting.}
 
 \item{lags}{How many rows back a time series looks.}
 
-\item{subject}{The column that separates several series.}
+\item{subject}{The column that separates several series or, for IMaGES, several data sets.}
 
 \item{refine}{Whether to search on from the best trials. Without it, the graph is the winner's own.}
 

@@ -19,6 +19,9 @@ fit(
   trial_limit = NULL,
   bootstrap = 0,
   ensemble = "highest",
+  resample_size = 100,
+  with_replacement = TRUE,
+  add_original = FALSE,
   workers = NULL,
   lags = 0,
   subject = NULL,
@@ -36,7 +39,7 @@ fit(
 
 \item{...}{Settings, such as \code{penaltyDiscount = 1}.}
 
-\item{set}{The same, as a list.}
+\item{set}{The settings, as a list.}
 
 \item{knowledge}{From \code{\link[=knowledge]{knowledge()}}, or the path of a Tetrad knowledge file, or a list of those.}
 
@@ -54,11 +57,17 @@ fit(
 
 \item{ensemble}{The bootstrap's graph: \code{"highest"}, \code{"majority"} or \code{"preserved"}.}
 
+\item{resample_size}{The percentage of the rows in each resample.}
+
+\item{with_replacement}{Whether a resample may repeat a row.}
+
+\item{add_original}{Whether the table itself counts as a further resample.}
+
 \item{workers}{Processes to use. The default is one for each core, up to 8.}
 
 \item{lags}{How many rows back a time series looks.}
 
-\item{subject}{The column that separates several series.}
+\item{subject}{The column that separates several series or, for IMaGES, several data sets.}
 
 \item{device}{\code{"cuda"} runs the torch learners on a GPU.}
 

@@ -2,7 +2,7 @@
 #'
 #' @param source A result; an igraph, bnlearn or dagitty graph; a data frame with the columns `from`, `to` and perhaps
 #'   `edge`; or the path of a run folder or of a file in any format of [export_graph()].
-#' @return A `causal_graph`: a list of its `nodes`, the `latent` ones among them, its `kind` and a data frame of `edges`.
+#' @return A `causal_graph`: a list of its `nodes`, those that are `latent`, its `kind` and a data frame of `edges`.
 #' @examplesIf tetradauto_ready()
 #' as_causal_graph(data.frame(from = c("a", "b"), to = "c"))
 #' @export

@@ -27,7 +27,7 @@ def run(problem, configuration, seed, deadline):
         case "raises":
             raise ArithmeticError("no good")
         case "hangs":
-            time.sleep(600)
+            time.sleep(9000)
         case "dies":
             os._exit(1)
         case "exits-java":

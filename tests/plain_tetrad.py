@@ -6,15 +6,22 @@ from tetradauto.learners.tetrad.jvm import java
 from tetradauto.workers.pool import return_worker, take_worker
 
 ALGORITHMS = {
-    **{name: f"oracle.cpdag.{name.title()}" for name in ("boss", "grasp", "fges", "pc", "cpc")},
+    **{name: f"oracle.cpdag.{name.title()}" for name in ("boss", "grasp", "fges", "pc", "cpc", "sp", "fas")},
     **{
         name: f"oracle.pag.{name.title().replace('-', '')}"
-        for name in ("fci", "rfci", "gfci", "bfci", "grasp-fci", "lv-lite")
+        for name in ("fci", "rfci", "gfci", "bfci", "grasp-fci", "lv-lite", "svar-fci")
     },
-    **{name: f"continuous.dag.{name.title().replace('-', '')}" for name in ("dagma", "direct-lingam")},
+    **{
+        name: f"continuous.dag.{name.title().replace('-', '')}"
+        for name in ("dagma", "direct-lingam", "fask", "ica-lingam")
+    },
+    "fofc": "cluster.Fofc",
+    "images": "multi.Images",
 }
 PARTS = {
     "sem-bic-score": "score.SemBicScore",
+    "ebic-score": "score.EbicScore",
+    "kci-test": "independence.Kci",
     "bdeu-score": "score.BdeuScore",
     "disc-bic-score": "score.DiscreteBicScore",
     "cg-bic-score": "score.ConditionalGaussianBicScore",
@@ -49,6 +56,7 @@ def load(path, categories):
 
 
 def search(path, categories, algorithm, settings):
+    """IMaGES takes a list of paths."""
     parameters = tetrad("util.Parameters")()
     for name, value in (settings | {"seed": 0, "verbose": False, "allowInternalRandomness": False}).items():
         parameters.set(name, java().JObject(java().JInt(value)) if type(value) is int else java().JObject(value))
@@ -62,9 +70,31 @@ def search(path, categories, algorithm, settings):
         for name in (["chi-square-test" if categories > 5 else "cg-lr-test"] * (algorithm == "grasp") + names)
     ]
     tetrad("util.RandomUtil").getInstance().setSeed(0)
-    return str(
-        tetrad(f"algcomparison.algorithm.{ALGORITHMS[algorithm]}")(*parts).search(load(path, categories), parameters)
+    data = (
+        java().JClass("java.util.ArrayList")([load(each, categories) for each in path])
+        if algorithm == "images"
+        else load(path, categories)
     )
+    return str(tetrad(f"algcomparison.algorithm.{ALGORITHMS[algorithm]}")(*parts).search(data, parameters))
+
+
+def flags_of(names):
+    """Each parameter of these wrappers and of the bootstrap, with its default."""
+    classes = {name: f"algorithm.{path}" for name, path in ALGORITHMS.items()} | PARTS
+    wrappers = [tetrad(f"algcomparison.{classes[name]}")() for name in names]
+    found = [name for wrapper in wrappers for name in wrapper.getParameters()]
+    found += tetrad("util.Params").getBootstrappingParameters(wrappers[0])
+    return {str(name): str(tetrad("util.Parameters")().get(name)).lower() for name in found}
+
+
+def markov_check(path, graph_path, sets):
+    test = tetrad("search.test.IndTestFisherZ")(load(path, 0), 0.05)
+    graph = tetrad("graph.GraphSaveLoadUtils").loadGraphTxt(file(graph_path))
+    check = tetrad("search.MarkovCheck")(graph, test, tetrad("search.ConditioningSetType").valueOf(sets))
+    check.setPercentResample(1)
+    check.generateResults(True)
+    figures = (check.getAndersonDarlingP, check.getKsPValue, check.getFractionDependent, check.getNumTests)
+    return [float(figure(side)) for figure in figures for side in (True, False)]
 
 
 def read_files(prefix):

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+from support import HUNG
+
 
 def environment(home, **changes):
     values = os.environ | {"R_LIBS": str(home / "library"), "RETICULATE_PYTHON": sys.executable} | changes
@@ -11,7 +13,9 @@ def environment(home, **changes):
 
 
 def run(home, *line, **changes):
-    done = subprocess.run(line, cwd=home, env=environment(home, **changes), capture_output=True, text=True, timeout=400)
+    done = subprocess.run(
+        line, cwd=home, env=environment(home, **changes), capture_output=True, text=True, timeout=HUNG
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

@@ -4,13 +4,14 @@ import resource
 import signal
 import subprocess
 import sys
+import threading
 
 import loky
 import psutil
 import pytest
 
 import faulty_learner
-from support import chain, collider, command, interruptible, running, saved, skeleton, until
+from support import HUNG, chain, collider, command, interruptible, running, saved, skeleton, until
 from tetradauto import InputError, Knowledge, discover, fit, load_run, resources
 from tetradauto.report.progress import Progress
 from tetradauto.runs.folder import claim
@@ -36,14 +37,12 @@ def test_a_signal_loses_no_trial_and_leaves_no_process(tmp_path, how):
         "boss",
         "--trials",
         "99999",
-        "--budget",
-        "120s",
     ]
     with psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=interruptible) as process:
         until(lambda: len(journalled(out)) > 5)
         children = process.children(recursive=True)
         process.send_signal(how)
-        status = process.wait(60)
+        status = process.wait(HUNG)
     until(lambda: not any(map(running, children)))
     if how != signal.SIGKILL:
         assert status == 0 and load_run(out).stop_reason == "it was interrupted"
@@ -73,6 +72,16 @@ def test_resuming_refuses_what_has_changed(tmp_path):
             discover(frame, trials=2, out=tmp_path, resume=True, **options)
 
 
+@pytest.mark.parametrize("damage", [b'{"trial": {"numb', b"\0\0\xff", b"[]", b'{"trial": {"number": 2}}'])
+def test_a_damaged_line_in_the_journal_costs_only_its_trial(tmp_path, damage):
+    first = discover(chain(), algorithms="boss", trials=4, workers=1, out=tmp_path)
+    lines = (tmp_path / "journal.jsonl").read_bytes().split(b"\n")
+    (tmp_path / "journal.jsonl").write_bytes(b"\n".join([*lines[:2], damage, *lines[3:]]))
+    result = discover(chain(), algorithms="boss", trials=4, out=tmp_path, resume=True)
+    assert [trial.seconds for trial in result.trials[:3]] == [first.trials[place].seconds for place in (0, 2, 3)]
+    assert len(result.trials) == len(journalled(tmp_path)) == 4 and "1 line(s) of the journal" in str(result)
+
+
 def test_two_runs_cannot_share_a_folder(tmp_path):
     with claim(tmp_path / "run", overwrite=True):
         done = command("fit", saved(chain(), tmp_path), "--algorithm", "boss", "--out", tmp_path / "run", "--overwrite")
@@ -95,15 +104,16 @@ def test_a_full_disk_is_named_and_spares_the_earlier_run(tmp_path, trials, room,
 
 
 def test_a_trial_is_on_disk_while_an_earlier_one_still_runs(tmp_path, monkeypatch):
-    class Watcher(Progress):
-        def trial(self, trial):
-            seen.append([each["status"] for each in journalled(tmp_path)])
+    def interrupt_after_two():
+        until(lambda: len(journalled(tmp_path)) == 2)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     faulty_learner.register(monkeypatch, "hangs")
-    seen, options = [], {"algorithms": "boss", "trials": 3, "workers": 2, "out": tmp_path}
-    discover(chain(), **options | {"out": None})
-    discover(chain(), also="hangs", trial_limit=8, progress=Watcher(), **options)
-    assert seen[0] == ["ok", "ok", "timeout"]
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=interrupt_after_two, daemon=True).start()
+    result = discover(chain(), algorithms="boss", also="hangs", trials=3, trial_limit=HUNG, workers=2, out=tmp_path)
+    signal.signal(signal.SIGINT, before)
+    assert [trial.status for trial in result.trials] == ["stopped", "ok", "ok"]
 
 
 def test_an_interrupted_bootstrap_keeps_the_search_and_its_resamples(tmp_path):
@@ -123,7 +133,7 @@ def test_sigterm_to_a_whole_script_saves_the_run_and_then_ends_it(tmp_path):
     ) as script:
         until(lambda: len(journalled(tmp_path)) > 5)
         os.killpg(script.pid, signal.SIGTERM)
-        assert (script.communicate(timeout=60)[0], script.returncode) == (b"", -signal.SIGTERM)
+        assert (script.communicate(timeout=HUNG)[0], script.returncode) == (b"", -signal.SIGTERM)
     assert {trial.status for trial in load_run(tmp_path).trials} <= {"ok", "stopped"}
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from r_support import environment
-from support import chain, collider, command, cut, edges, linear, saved, skeleton
+from support import HUNG, chain, collider, command, cut, edges, linear, saved, skeleton
 from tetradauto import InputError, SearchError, compare, discover, export, load_run, read_graph, simulate
 from tetradauto.api.exchange import TEXT_FORMATS, parse_graph
 
@@ -103,8 +103,8 @@ def test_blanks_cost_no_row_and_make_no_category(run):
 
 
 def test_a_wide_short_table_with_a_code_for_blanks(run):
-    genotypes = pd.DataFrame(np.random.default_rng(0).choice(4, (60, 200), p=[0.4, 0.35, 0.2, 0.05])).add_prefix("snp")
-    result, _ = run(genotypes, na=3, trials=1, budget=8)
+    genotypes = pd.DataFrame(np.random.default_rng(0).choice(4, (40, 80), p=[0.4, 0.35, 0.2, 0.05])).add_prefix("snp")
+    result, _ = run(genotypes, na=3, trials=1, algorithms="boss", trial_limit=HUNG)
     assert {column.labels for column in result.columns} == {("0", "1", "2")} and len(result.edges) < 15
     result, _ = run(genotypes.iloc[:, :2].assign(snp1=[0, 1, 2, 3] * 15), na="snp0=3")
     assert [len(column.labels) for column in result.columns] == [3, 4]

@@ -8,7 +8,7 @@ import sys
 import pandas as pd
 
 from r_support import environment, r, run
-from support import chain, command, interruptible, saved
+from support import HUNG, chain, command, interruptible, saved
 from tetradauto import discover, simulate
 
 
@@ -54,7 +54,7 @@ def test_r_python_and_the_command_line_agree(home):
 
 
 def test_ctrl_c_returns_to_r_with_the_best_so_far(home):
-    code = 'found <- tetradauto::discover(swiss, algorithms = "boss", trials = 1e6, budget = 100, progress = TRUE);'
+    code = 'found <- tetradauto::discover(swiss, algorithms = "boss", trials = 1e6, progress = TRUE);'
     code += 'cat("back with", nrow(found$trials))'
     with subprocess.Popen(
         ["Rscript", "-e", code],
@@ -67,7 +67,7 @@ def test_ctrl_c_returns_to_r_with_the_best_so_far(home):
         while b"trial(s)" not in shown and process.poll() is None:
             shown += process.stderr.read1()
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[0].startswith(b"back with")
+        assert process.communicate(timeout=HUNG)[0].startswith(b"back with")
 
 
 def test_bnlearn_can_be_added_to_the_usual_algorithms():

@@ -1,4 +1,5 @@
 import io
+import re
 
 import networkx as nx
 import pytest
@@ -30,7 +31,7 @@ def test_every_name_and_mark_survives(format, kind):
         with pytest.raises(InputError, match="pcalg-pag"):
             export(original, format)
     elif (format, kind) == ("lavaan", "pag"):
-        assert export(original, format).count("~~") == len(names) + 3
+        assert len(re.findall(r"~~ (?!0\*)", export(original, format))) == len(names) + 3
     else:
         exported = export(original, format)
         loaded = parse_graph(exported, "text") if format in TEXT_FORMATS else read_graph(exported)

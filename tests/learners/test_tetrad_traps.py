@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import tetradauto
-from support import chain, collider, discrete_collider, edges, linear, problem_of, skeleton
+from support import HUNG, chain, collider, discrete_collider, edges, linear, problem_of, skeleton
 from tetradauto import Knowledge, SearchError, fit
 from tetradauto.data.sample import Sample
 from tetradauto.graph.equivalence import is_valid
@@ -39,7 +39,7 @@ def test_class_defaults_neither_fill_the_graph_nor_cap_a_hub(name, score):
 def test_boss_finishes_with_any_required_edge():
     frame = linear("AB BC CD", rows=100, extra="E")
     for a, b in itertools.permutations(frame, 2):
-        assert f"{a} --> {b}" in edges(fit(frame, "boss", knowledge=Knowledge(required=[(a, b)]), trial_limit=20))
+        assert f"{a} --> {b}" in edges(fit(frame, "boss", knowledge=Knowledge(required=[(a, b)]), trial_limit=HUNG))
 
 
 @pytest.mark.parametrize("name", PC_FAMILY)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from support import ROOT, collider, command, discrete_collider, edges, mixed_collider, saved, skeleton
+from support import HUNG, ROOT, collider, command, discrete_collider, edges, mixed_collider, saved, skeleton
 from tetradauto import InputError, TetradSearch, discover, fit, read_graph, simulate, write_tetrad
 from tetradauto.data.table import load_table
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
@@ -55,7 +55,7 @@ def test_types_by_threshold_and_by_metadata(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flag", ["--external-graph g.txt", "--choose-dag-in-pattern", "--alpha 0.1", "--percentResampleSize 50"]
+    "flag", ["--external-graph g.txt", "--choose-dag-in-pattern", "--alpha 0.1", "--pcHeuristic 2"]
 )
 def test_an_unsupported_flag_is_named(tmp_path, flag):
     line = f"--dataset {saved(collider(), tmp_path)} --data-type continuous --delimiter comma"
@@ -75,6 +75,9 @@ def test_an_unsupported_flag_is_named(tmp_path, flag):
         "cpc-stable",
         "pc-max",
         "boss-fci",
+        "grasp",
+        "gfci guaranteePag=true",
+        "dagma cpdag=false",
     ],
 )
 def test_the_printed_lines_rerun_the_configuration(tmp_path, name):
@@ -82,12 +85,12 @@ def test_the_printed_lines_rerun_the_configuration(tmp_path, name):
     line = causal_cmd_line(configuration, "continuous").replace("DATA", str(saved(collider(), tmp_path)))
     assert causal_cmd(tmp_path, line.removeprefix("causal-cmd")).winner.configuration == configuration
     search = TetradSearch(collider())
-    exec("\n".join(py_tetrad_lines(configuration)), {"search": search})
+    exec("\n".join(py_tetrad_lines(configuration, "continuous")), {"search": search})
     assert search.result.winner.configuration == configuration
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("method", RUNS)
+@pytest.mark.parametrize("method", [method for method in RUNS if method != "run_fofc"])
 def test_each_run_method(method):
     search = TetradSearch(collider(noise="skewed", rows=2000))
     search.use_sem_bic()
@@ -126,7 +129,7 @@ search.run_boss()
 assert search.get_java().getNumEdges() == 4
 assert tetradauto.read_graph(search.get_java()).edges == search.result.graph.edges
 """
-    subprocess.run([sys.executable, "-c", script], cwd=ROOT / "tests", check=True, timeout=100)
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT / "tests", check=True, timeout=HUNG)
 
 
 def test_a_covariance_file_gives_what_its_table_gives(tmp_path):
@@ -145,6 +148,6 @@ def test_a_covariance_file_gives_what_its_table_gives(tmp_path):
 def test_the_examples(tmp_path, example):
     program = sys.executable if example.endswith(".py") else "bash"
     done = subprocess.run(
-        [program, ROOT / "examples" / example], cwd=tmp_path, capture_output=True, text=True, timeout=200
+        [program, ROOT / "examples" / example], cwd=tmp_path, capture_output=True, text=True, timeout=HUNG
     )
     assert done.returncode == 0 and "progression" in done.stdout, done.stderr

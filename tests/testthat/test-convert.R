@@ -22,3 +22,50 @@ test_that("lavaan fits the model", {
   fitted <- lavaan::sem(to_lavaan(fit(collider(), "boss")), collider())
   expect_equal(unname(lavaan::coef(fitted)[c("c~a", "c~b", "d~c")]), c(1, 1, 1), tolerance = 0.1)
 })
+
+test_that("lavaan frees no covariance that the graph rules out", {
+  frame <- collider()[c("b", "c", "d")]
+  fitted <- lavaan::sem(to_lavaan(data.frame(from = "b", to = c("c", "d"))), frame)
+  expect_equal(unname(lavaan::fitMeasures(fitted, "df"))[[1]], 1)
+  expect_lt(lavaan::fitMeasures(fitted, "pvalue")[[1]], 1e-6)
+  causes <- lavaan::sem(to_lavaan(data.frame(from = c("c", "d"), to = "b")), frame)
+  expect_lt(lavaan::fitMeasures(causes, "pvalue")[[1]], 1e-6)
+})
+
+test_that("lavaan and dagitty parse awkward names", {
+  names <- c("x\u00b2", "function", "NA", "node", "graph")
+  path <- data.frame(from = names[-5], to = names[-1])
+  frame <- stats::setNames(as.data.frame(matrix(rnorm(500), 100)), make.names(names))
+  expect_equal(sum(lavaan::parTable(lavaan::sem(to_lavaan(path), frame))$op == "~"), 4)
+  expect_equal(nrow(dagitty::edges(to_dagitty(path))), 4)
+  expect_length(names(to_dagitty(path)), 5)
+})
+
+test_that("dagitty's diagrams keep their meaning, and dagitty agrees on what to adjust for", {
+  frame <- stats::setNames(collider()[c("a", "b", "c")], c("X", "Z", "Y"))
+  for (text in c(
+    "dag { X -> Y  Z -> Y  X <-> Z }", "mag { X -> Y  Z -> Y }", "dag { X -> Y  X <-> Y  Z }",
+    "dag { U [latent] X -> Y  Z -> Y  U -> X  U -> Z }", "dag { U [latent] X -> Y  U -> X  U -> Y  Z }"
+  )) {
+    theirs <- dagitty::dagitty(text)
+    back <- to_dagitty(theirs)
+    expect_equal(as.character(back), as.character(theirs))
+    found <- causal_effect(as_causal_graph(theirs), "X", "Y", data = frame)
+    expect_equal(found$status == "identified", length(dagitty::adjustmentSets(theirs, "X", "Y")) > 0)
+    if (found$status == "identified") expect_true(dagitty::isAdjustmentSet(theirs, unlist(found$adjustment), "X", "Y"))
+  }
+})
+
+test_that("igraph's files are read by name, and igraph reads ours", {
+  theirs <- igraph::make_graph(c("age", "bp", "bp", "stroke"))
+  for (format in c("dot", "graphml")) {
+    file <- withr::local_tempfile()
+    igraph::write_graph(theirs, file, format)
+    expect_equal(edges_of(as_causal_graph(file)), c("age --> bp", "bp --> stroke"))
+  }
+  export_graph(theirs, "graphml", out = file, overwrite = TRUE)
+  ours <- igraph::read_graph(file, "graphml")
+  expect_equal(igraph::V(ours)$id[igraph::as_edgelist(ours, names = FALSE)], c("age", "bp", "bp", "stroke"))
+  igraph::write_graph(igraph::make_graph(~ x - y), file, "graphml")
+  expect_equal(edges_of(as_causal_graph(file)), "x --- y")
+})

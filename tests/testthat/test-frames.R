@@ -20,3 +20,25 @@ test_that("a date is set aside, and a list column is refused by name", {
   frame$nested <- as.list(1:500)
   expect_error(fit(frame, "boss"), "'nested' holds a list", class = "tetradauto_input_error")
 })
+
+test_that("a factor's first level is the reference, and a labelled scale keeps its order", {
+  frame <- collider()
+  frame$a <- factor(ifelse(frame$a > 0, "Active", "Placebo"), c("Placebo", "Active"))
+  frame$e <- haven::labelled(rep(1:4, 125), c(Never = 1, Rarely = 2, Often = 3, Always = 4))
+  found <- fit(frame, "boss")
+  expect_equal(found$columns$type[5], "ordinal")
+  expect_gt(causal_effect(found, "a", "c", data = frame)$estimate, 1)
+})
+
+test_that("a ported script and Tetrad's rarer algorithms run", {
+  search <- tetrad_search(collider())
+  search$use_sem_bic()
+  search$use_fisher_z(use_for_mc = TRUE)
+  search$set_bootstrapping(numberResampling = 2, percent_resample_size = 90, with_replacement = FALSE)
+  search$run_sp()
+  expect_match(search$bootstrap_dot(1), "digraph")
+  expect_equal(search$markov_check(search$get_java())[[6]], 0)
+  expect_equal(fit(collider(), "fas")$kind, "skeleton")
+  items <- as.data.frame(withr::with_seed(2, rnorm(500) + matrix(rnorm(2000), 500)))
+  expect_equal(fit(items, "fofc")$latent, "L1")
+})

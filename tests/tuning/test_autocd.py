@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import mutual_info_score
 
 import faulty_learner
-from support import chain, collider, dags, discrete_collider, mixed_collider, problem_of, skeleton
+from support import HUNG, chain, collider, dags, discrete_collider, mixed_collider, problem_of, skeleton
 from tetradauto import Graph, discover, fit, simulate
 from tetradauto.learners.records import Algorithm
 from tetradauto.learners.registry import ALGORITHMS
@@ -18,7 +18,7 @@ from tetradauto.tuning.forest import forest_predictions
 from tetradauto.tuning.oct import markov_boundaries
 from tetradauto.tuning.presets import PRESETS
 from tetradauto.tuning.proposer import Proposer
-from tetradauto.tuning.space import preset_space
+from tetradauto.tuning.space import default_space, preset_space
 
 
 @pytest.mark.parametrize("classes", [0, 4])
@@ -73,6 +73,11 @@ def test_stars_is_monotonised_before_its_threshold():
     found = [(20, 0.03), (2, 0.01), (12, 0.09), (8, 0.04), (5, 0.02)]
     assert stars.corrected_choice([stars.Stability(0, *each) for each in found]) == 3
     assert stars.loss(np.array([1, 0.5, 0, 0.9])) == pytest.approx((0.5 + 0.18) / 4)
+
+
+def test_stars_takes_the_sparsest_when_none_is_stable_enough():
+    found = [(20, 0.06), (4, 0.2), (12, 0.09)]
+    assert stars.corrected_choice([stars.Stability(0, *each) for each in found]) == 1
 
 
 def test_stars_is_the_instability_of_real_fits():
@@ -135,7 +140,9 @@ def test_a_hopeless_configuration_is_dropped_early(loss):
 
 
 def test_smac_proposes_trials_from_every_back_end():
-    result = discover(collider(rows=200), trials=70, trial_limit=25)
+    frame = collider(rows=200)
+    usual = [each.name for each in default_space(problem_of(frame).sample, 25).algorithms]
+    result = discover(frame, algorithms=usual, trials=70, trial_limit=HUNG)
     finished = {trial.algorithm for trial in result.trials if trial.status == "ok" and trial.origin == "smac"}
     assert {ALGORITHMS[name].backend for name in finished} >= {"tetrad", "gcastle"} and "kcrl" in finished
     assert "gcastle-direct-lingam" in {trial.algorithm for trial in result.trials if trial.origin == "start"}

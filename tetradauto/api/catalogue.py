@@ -20,7 +20,7 @@ def algorithms(name: str | None = None) -> pd.DataFrame:
                 "graph": each.output,
                 "knowledge": "guides the search" if each.takes_knowledge else "is enforced afterwards",
                 "installed": each.installed,
-                "caveat": each.caveat,
+                "caveat": each.caveat or (each.only_in_fit and f"It {each.only_in_fit}, so only fit runs it."),
                 "citation": each.citation,
             }
             for each in ALGORITHMS.values()

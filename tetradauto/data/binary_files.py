@@ -29,7 +29,7 @@ def workbook_text(path: Path, sheet: str | None = None) -> tuple[str, list[str]]
         names = [name for name in book.sheet_names if sheet is None or name.casefold() == sheet.casefold()]
         if not names:
             raise InputError(f"{path} has no sheet '{sheet}'. {suggestion(str(sheet), book.sheet_names)}")
-        sheets = book.parse(names, header=None, keep_default_na=False, na_values=[""], dtype=object)
+        sheets = pd.read_excel(book, names, header=None, keep_default_na=False, na_values=[""], dtype=object)
     cells = {name: int(each.count().sum()) for name, each in sheets.items() if each.count(axis=1).gt(1).any()}
     if not cells:
         raise InputError(f"{path} has no table of two or more columns in {listing(names)}. Check the file.")

@@ -125,6 +125,10 @@ class Algorithm:
         return "" if self.rows == "cases" else f"takes the table as {self.rows}"
 
     @property
+    def only_when_named(self) -> bool:
+        return bool(self.caveat or self.only_in_fit)
+
+    @property
     def installed(self) -> bool:
         return all(importlib.util.find_spec(module) for module in self.needs)
 

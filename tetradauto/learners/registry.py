@@ -9,16 +9,24 @@ from tetradauto.learners.order.records import ORDER
 from tetradauto.learners.records import Algorithm, Configuration, parse_words, words
 from tetradauto.learners.tetrad.pag_records import ALGORITHMS as WITH_HIDDEN_CAUSES
 from tetradauto.learners.tetrad.records import ALGORITHMS as TETRAD
+from tetradauto.learners.tetrad.special_records import ALGORITHMS as SPECIAL
 
 ALGORITHMS: dict[str, Algorithm] = {
-    algorithm.name: algorithm for algorithm in (ORDER, *TETRAD, *WITH_HIDDEN_CAUSES, *GCASTLE, KCRL, *BNLEARN)
+    algorithm.name: algorithm for algorithm in (ORDER, *TETRAD, *WITH_HIDDEN_CAUSES, *SPECIAL, *GCASTLE, KCRL, *BNLEARN)
+}
+
+_CYCLIC = "{} finds feedback loops, and a graph here has no cycle. For feedback through time, use the option lags."
+UNAVAILABLE = {
+    "fcit": "FCIT needs a newer Tetrad than our 7.6.6. The nearest is lv-lite, which is run_lv_lite in TetradSearch.",
+    "ccd": _CYCLIC.format("CCD"),
+    "ica-ling-d": _CYCLIC.format("ICA-LiNG-D"),
 }
 
 
 def algorithm_named(name: str) -> Algorithm:
     key = name.strip().lower().replace("_", "-")
-    if key == "fcit":
-        raise InputError("Tetrad 7.6.6 has no FCIT. The nearest is lv-lite.")
+    if key in UNAVAILABLE:
+        raise InputError(UNAVAILABLE[key])
     algorithm = ALGORITHMS.get(key)
     if algorithm is None:
         raise InputError(f"There is no algorithm '{name}'. {suggestion(name, ALGORITHMS)}")

@@ -1,59 +1,74 @@
 """causal-cmd's flags and output files, over `fit` and `discover`."""
 
-import json
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from tetradauto import options
 from tetradauto.api.discovery import discover
 from tetradauto.api.fitting import fit
-from tetradauto.data.covariance import MOMENTS_ONLY
-from tetradauto.data.reading import read_frame
-from tetradauto.data.text_files import read_delimited
 from tetradauto.errors import InputError, TetradautoError
 from tetradauto.files import read_text, write_text
 from tetradauto.graph.formats.tetrad_text import to_tetrad_json, to_text
 from tetradauto.inference.bootstrap import ENSEMBLES
-from tetradauto.learners.records import Parameter
+from tetradauto.learners.records import Algorithm, Parameter
 from tetradauto.learners.registry import algorithm_named
-from tetradauto.learners.tetrad.names import ours
+from tetradauto.learners.tetrad.names import our_seed, ours
+from tetradauto.learners.tetrad.records import TESTS
+from tetradauto.porting.causal_cmd_data import data_files, read_data
 from tetradauto.report.progress import Progress
 from tetradauto.runs.result import Result
 
-_DELIMITERS = {"tab": "\t", "space": " ", "whitespace": " ", "comma": ",", "colon": ":", "semicolon": ";", "pipe": "|"}
+_INPUTS = ("exclude-var", "metadata", "knowledge")
+_DATA = ("dataset", "data-type", "delimiter", "numCategories", "missing-marker", "comment-marker", "quote-char")
+_RESAMPLING = ("resamplingEnsemble", "percentResampleSize", "resamplingWithReplacement", "addOriginalDataset")
+_TUNING = ("budget", "trials", "latent")
 _OWN = (
+    *(*_INPUTS, *_DATA, *_RESAMPLING, *_TUNING),
     *(
         "algorithm",
-        "dataset",
-        "data-type",
-        "delimiter",
-        "numCategories",
-        "missing-marker",
-        "comment-marker",
-        "quote-char",
+        "no-header",
+        "out",
+        "prefix",
+        "json-graph",
+        "default",
+        "seed",
+        "timeLag",
+        "numberResampling",
+        "thread",
     ),
-    *("no-header", "exclude-var", "metadata", "knowledge", "out", "prefix", "json-graph", "default", "seed", "timeLag"),
-    *("numberResampling", "resamplingEnsemble", "thread", "budget", "trials", "latent"),
 )
-_WITHOUT_EFFECT = ("skip-validation", "experimental", "verbose", "skip-latest", "numThreads", "precomputeCovariances")
-_FIXED = {
-    "percentResampleSize": "100",
-    "resamplingWithReplacement": "true",
-    "guaranteeCpdag": "true",
-    "semBicRule": "1",
+_SWITCHES = (
+    *("no-header", "json-graph", "default", "latent", "resamplingWithReplacement", "addOriginalDataset"),
+    *("stableFAS", "useMaxPHeuristic", "guaranteeCpdag", "removeAlmostCycles"),
+)
+"""Besides an algorithm's own parameters that are true or false."""
+_WITHOUT_EFFECT = (
+    *("skip-validation", "experimental", "verbose", "skip-latest", "numThreads", "precomputeCovariances"),
+    *("bootstrappingNumThreads", "saveBootstrapGraphs", "allowInternalRandomness", "cellTableType", "guaranteeCpdag"),
+)
+_NEVER_READ = {
+    "grasp": ("test", "alpha", "graspUseScore"),
+    "direct-lingam": ("test", "alpha"),
+    "gfci": ("possibleMsepDone",),
+    "grasp-fci": ("possibleMsepDone", "graspDepth"),
+    "images": ("symmetricFirstStep", "faithfulnessAssumed"),
+    "dg-bic-score": ("structurePrior",),
+    "cg-bic-score": ("minSampleSizePerCell",),
+    "cci-test": ("scalingFactor",),
 }
+"""Flags that causal-cmd takes or demands with each, and that our search has no use for."""
+_FIXED = {"semBicRule": "1", "pcHeuristic": "0", "lvLiteStartsWith": "1", "testTimeout": "-1"}
 
 
 def parse(words: list[str]) -> dict[str, str]:
-    """A flag without a value is a switch."""
+    """A flag without a value is a switch. One dash will do, as it does in causal-cmd."""
     flags: dict[str, str] = {}
     name = ""
     for word in words:
-        if word.startswith("--"):
-            name, given, value = word[2:].partition("=")
+        if word.startswith("-") and word.lstrip("-")[:1].isalpha():
+            name, given, value = word.lstrip("-").partition("=")
             flags[name], name = (value, "") if given else ("true", name)
         elif name:
             flags[name], name = word, ""
@@ -62,7 +77,17 @@ def parse(words: list[str]) -> dict[str, str]:
     for required in ("algorithm", "dataset", "data-type", "delimiter"):
         if required not in flags:
             raise InputError(f"causal-cmd needs --{required}.")
+    for switch in _SWITCHES:
+        _check_switch(flags, switch)
     return flags
+
+
+def _check_switch(flags: Mapping[str, str], name: str) -> None:
+    if flags.get(name, "true").lower() != "true":
+        raise InputError(
+            f"--{name} takes no value: causal-cmd turns it on even with '{flags[name]}' after it. "
+            "To have it off, leave out both it and --default."
+        )
 
 
 def run(words: list[str], progress: bool | Progress = False) -> tuple[Result, Path]:
@@ -70,105 +95,85 @@ def run(words: list[str], progress: bool | Progress = False) -> tuple[Result, Pa
     settings = {
         name: value for name, value in flags.items() if name not in _OWN + _WITHOUT_EFFECT and _FIXED.get(name) != value
     }
-    tuning: dict[str, str] = {name: flags[name] for name in ("budget", "trials", "latent") if name in flags}
-    frame, categorical = _data(flags)
+    record = None if flags["algorithm"] == "auto" else _algorithm(flags, settings)
     stem = Path(flags.get("out", "."), flags.get("prefix", f"{flags['algorithm']}_{int(time.time() * 1000)}"))
+    options.spare_inputs(
+        [Path(f"{stem}_out.txt"), Path(f"{stem}_graph.json")], [*data_files(flags), *map(flags.get, _INPUTS)]
+    )
+    several = record is not None and record.rows == "data sets"
+    frame, types = read_data(flags, _whole(flags, "numCategories", 0), several=several)
     excluded = read_text(flags["exclude-var"]).splitlines() if "exclude-var" in flags else []
-    shared: dict[str, Any] = {
+    shared: dict[str, Any] = types | {
         "knowledge": flags.get("knowledge"),
-        "seed": max(0, _whole(flags, "seed", 0, -1)),
-        "categorical": categorical,
-        "continuous": [name for name in frame if name not in categorical],
+        "seed": our_seed(_whole(flags, "seed", 0, -1, 2**63)),
         "exclude": [name.strip() for name in excluded],
         "lags": _whole(flags, "timeLag", 0),
         "bootstrap": _whole(flags, "numberResampling", 0),
         "workers": _whole(flags, "thread", 0) or None,
         "progress": progress,
     }
-    if flags["algorithm"] == "auto":
-        _refuse(settings, "auto")
-        result = discover(
-            frame,
-            budget=tuning.get("budget"),
-            trials=_whole(flags, "trials", 0) or None,
-            latent="latent" in tuning,
-            **shared,
-        )
+    if record:
+        _refuse([name for name in _TUNING if name in flags], record.name)
+        result = fit(frame, record.name, set=settings, **_resampling(flags), **shared)
     else:
-        name = _algorithm(flags, settings)
-        _refuse(tuning, name)
-        ensemble = ENSEMBLES[_whole(flags, "resamplingEnsemble", 1, 1, 3) - 1]
-        result = fit(frame, name, set=settings, ensemble=ensemble, **shared)
+        _refuse([*settings, *["addOriginalDataset"] * ("addOriginalDataset" in flags)], "auto")
+        _refuse(["percentResampleSize"] * (flags.get("percentResampleSize", "100") != "100"), "auto")
+        trials = _whole(flags, "trials", 0) or None
+        result = discover(frame, budget=flags.get("budget"), trials=trials, latent="latent" in flags, **shared)
     return result, _write(result, flags, stem)
 
 
-def _whole(flags: dict[str, str], name: str, default: int, low: int = 0, high: int = 2**31 - 1) -> int:
+def _resampling(flags: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "ensemble": ENSEMBLES[_whole(flags, "resamplingEnsemble", 2, 1, 3) - 1],
+        "resample_size": _whole(flags, "percentResampleSize", 100, 10, 100),
+        "with_replacement": "resamplingWithReplacement" in flags or "default" in flags,
+        "add_original": "addOriginalDataset" in flags,
+    }
+
+
+def _whole(flags: Mapping[str, str], name: str, default: int, low: int = 0, high: int = 2**31 - 1) -> int:
     text = flags.get(name, str(default))
     return options.whole(int(text) if text.removeprefix("-").isdecimal() else text, f"--{name}", low, high)
 
 
-def _refuse(flags: dict[str, str], algorithm: str) -> None:
+def _refuse(flags: list[str], algorithm: str) -> None:
     if flags:
-        raise InputError(f"The flag --{next(iter(flags))} is not supported with {algorithm}. Leave it out.")
+        raise InputError(f"The flag --{flags[0]} is not supported with {algorithm}. Leave it out.")
 
 
-def _algorithm(flags: dict[str, str], settings: dict[str, str]) -> str:
-    """As in causal-cmd, a switch that is not given is off, unless --default is."""
+def _algorithm(flags: Mapping[str, str], settings: dict[str, str]) -> Algorithm:
+    """Completes `settings`. As in causal-cmd, a switch that is not given is off, unless --default is."""
     if "default" not in flags and flags["algorithm"] == "pc":
         settings.setdefault("stableFAS", "false")
     if flags["algorithm"] == "cpc":  # Tetrad's wrapper ignores stableFAS.
         settings["stableFAS"] = "true"
+    if flags["algorithm"] in ("gfci", "grasp-fci") and "removeAlmostCycles" in settings:
+        settings["guaranteePag"] = settings.pop("removeAlmostCycles")
+    every = str(len(data_files(flags)))
+    if flags["algorithm"] == "images" and settings.pop("randomSelectionSize", every) != every:
+        raise InputError(f"IMaGES uses every data set here. Make --randomSelectionSize {every}, or leave it out.")
     record = algorithm_named(ours(flags["algorithm"], settings))
-    if record.name in ("grasp", "direct-lingam"):  # causal-cmd demands a test for GRaSP, which never uses it.
-        for unused in ("test", "alpha", "graspUseScore"):
-            settings.pop(unused, None)
     active: list[Parameter] = list(record.parameters)
+    never_read = list(_NEVER_READ.get(record.name, ()))
     for parameter in active:
         if parameter.options and parameter.name not in settings:
             raise InputError(f"{flags['algorithm']} needs --{parameter.name}.")
-        chosen = parameter.parse(settings[parameter.name], record.name) if parameter.options else None
-        active += [extra for option in parameter.options if option.name == chosen for extra in option.parameters]
-        if isinstance(parameter.default, bool) and "default" not in flags:
-            settings.setdefault(parameter.name, "false")
-    _refuse(
-        {name: value for name, value in settings.items() if name not in {each.name for each in active}}, record.name
-    )
-    return record.name
-
-
-def _data(flags: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
-    kind = options.one_of(flags["data-type"], "--data-type", ("continuous", "discrete", "mixed", "covariance"))
-    separator = _DELIMITERS[options.one_of(flags["delimiter"], "--delimiter", _DELIMITERS)]
-    if "," in flags["dataset"] and not Path(flags["dataset"]).exists():
-        raise InputError("The flag --dataset takes one file here.")
-    if kind == "covariance":
-        frame = read_frame(flags["dataset"])[0]
-        if MOMENTS_ONLY not in frame.attrs:
-            raise InputError(
-                f"{flags['dataset']} is no covariance file. Start it with the sample size, then the names."
-            )
-        return frame, []
-    lines = [line for line in read_text(flags["dataset"]).splitlines() if line.strip()]
-    lines = [
-        line.replace(flags.get("quote-char", '"'), '"')
-        for line in lines
-        if not line.startswith(flags.get("comment-marker", "//"))
-    ]
-    if "no-header" in flags and lines:
-        lines.insert(0, separator.join(f"C{j + 1}" for j in range(len(lines[0].split(separator.strip(" ") or None)))))
-    frame = read_delimited("\n".join(lines), flags["dataset"], separator, [flags.get("missing-marker", "*")])
-    if kind == "mixed" and "numCategories" not in flags and "metadata" not in flags:
-        raise InputError("Mixed data needs --numCategories: a column with at most that many values is a category.")
-    most = {"continuous": 0, "discrete": len(frame), "mixed": _whole(flags, "numCategories", 0)}[kind]
-    discrete = {name: frame[name].nunique() <= most for name in frame}
-    if "metadata" in flags:
-        try:
-            discrete |= {each["name"]: each["discrete"] for each in json.loads(read_text(flags["metadata"]))["domains"]}
-        except (json.JSONDecodeError, LookupError, TypeError):
-            raise InputError(
-                f'{flags["metadata"]} must look like {{"domains": [{{"name": "x", "discrete": true}}]}}.'
-            ) from None
-    return frame, [name for name, is_discrete in discrete.items() if is_discrete]
+        if parameter.options:
+            chosen = parameter.parse(settings[parameter.name], record.name)
+            active += [extra for option in parameter.options if option.name == chosen for extra in option.parameters]
+            never_read += _NEVER_READ.get(str(chosen), ())
+        if isinstance(parameter.default, bool):
+            _check_switch(flags, parameter.name)
+            if "default" not in flags:
+                settings.setdefault(parameter.name, "false")
+    if "test" in never_read:
+        never_read += [extra.name for option in TESTS for extra in option.parameters]
+    unknown = [name for name in settings if name not in {each.name for each in active}]
+    _refuse([name for name in unknown if name not in never_read], record.name)
+    for name in unknown:
+        del settings[name]
+    return record
 
 
 def _write(result: Result, flags: dict[str, str], stem: Path) -> Path:

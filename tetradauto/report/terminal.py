@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from tetradauto.errors import listing
 from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import brief
+from tetradauto.learners.tetrad.conversion import form_for
 from tetradauto.report.rerun import causal_cmd_line, py_tetrad_lines
 
 if TYPE_CHECKING:
@@ -128,11 +129,11 @@ def _search(result: "Result") -> list[str]:
 
 def _rerun(result: "Result", configuration: Configuration) -> list[str]:
     types = {column.type == "continuous" for column in result.columns if not column.set_aside}
-    numeric = {"sem-bic-score", "fisher-z-test"} & set(
-        configuration.settings.values()
-    ) or configuration.algorithm == "dagma"
+    numeric = form_for(configuration.algorithm, configuration.settings) != "typed"
     kind = "continuous" if numeric or all(types) else "mixed" if any(types) else "discrete"
-    lines = [causal_cmd_line(configuration, kind), "; ".join(py_tetrad_lines(configuration))]
+    lines = [causal_cmd_line(configuration, kind), "; ".join(py_tetrad_lines(configuration, kind))]
+    if not any(lines):
+        return ["Neither causal-cmd nor py-tetrad can state the best Tetrad configuration."]
     return ["To rerun the best in Tetrad, on the columns in that order:", *(f"  {line}" for line in lines if line)]
 
 

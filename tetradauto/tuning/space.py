@@ -61,7 +61,7 @@ def _not_installed(names: Sequence[str]) -> tuple[str, ...]:
 
 def default_space(sample: Sample, seconds: float, latent: bool = False) -> Space:
     """Every algorithm that suits the data, is sound, is installed, and should end well within a trial's limit."""
-    fitting = [each for each in ALGORITHMS.values() if sample.kind in each.kinds and not each.caveat]
+    fitting = [each for each in ALGORITHMS.values() if sample.kind in each.kinds and not each.only_when_named]
     fitting = [
         each for each in fitting if (each.output == "pag") == latent and not (each.needs_rows and sample.moments_only)
     ]

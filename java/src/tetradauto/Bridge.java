@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** One call for one fit. */
@@ -15,8 +16,11 @@ public final class Bridge {
     /** An endpoint's code is its place here, as in pcalg. */
     private static final List<Endpoint> ENDS = List.of(Endpoint.NULL, Endpoint.CIRCLE, Endpoint.ARROW, Endpoint.TAIL);
 
-    /** Four numbers for each edge: its two variables, then their endpoints. Notes say where we departed from Tetrad. */
-    public record Fit(int[] edges, String[] notes) {}
+    /**
+     * Four numbers for each edge: its two variables, then their endpoints. Any latent variables are numbered after the
+     * measured ones. Notes say where we departed from Tetrad.
+     */
+    public record Fit(int[] edges, int latents, String[] notes) {}
 
     private Bridge() {}
 
@@ -51,14 +55,14 @@ public final class Bridge {
         } finally {
             endPools();
         }
-        if (test != null && test.failure != null) {
-            throw new IllegalStateException("An independence test failed: " + test.failure, test.failure);
-        }
-        int[] edges = graph.getEdges().stream().flatMapToInt(Bridge::encode).toArray();
+        if (test != null) test.throwIfFailed();
+        List<Node> latents = graph.getNodes().stream().filter(node -> node.getNodeType() == NodeType.LATENT).toList();
+        ToIntFunction<Node> number =
+                node -> latents.contains(node) ? data.variables.size() + latents.indexOf(node) : Data.index(node);
         if (test != null && test.undecided.get() > 0) {
             notes.add("counted as dependent " + test.undecided + " test(s) with too few rows");
         }
-        return new Fit(edges, notes.toArray(String[]::new));
+        return new Fit(encode(graph, number), latents.size(), notes.toArray(String[]::new));
     }
 
     /** FGES makes a pool for each search and abandons it, so a long run would gather thousands of idle threads. */
@@ -73,18 +77,24 @@ public final class Bridge {
     /** The PAG of a MAG, where marks[a][b] is the code of the endpoint at b. */
     public static int[] pagOf(int[][] marks) {
         List<Node> nodes = IntStream.range(0, marks.length).<Node>mapToObj(j -> new GraphNode("V" + j)).toList();
-        Graph mag = new EdgeListGraph(nodes);
+        return encode(GraphTransforms.dagToPag(decode(marks, nodes)), Data::index);
+    }
+
+    static Graph decode(int[][] marks, List<Node> nodes) {
+        Graph graph = new EdgeListGraph(nodes);
         for (int a = 0; a < marks.length; a++) {
             for (int b = 0; b < a; b++) {
                 if (marks[a][b] == 0) continue;
-                mag.addEdge(new Edge(nodes.get(a), nodes.get(b), ENDS.get(marks[b][a]), ENDS.get(marks[a][b])));
+                graph.addEdge(new Edge(nodes.get(a), nodes.get(b), ENDS.get(marks[b][a]), ENDS.get(marks[a][b])));
             }
         }
-        return GraphTransforms.dagToPag(mag).getEdges().stream().flatMapToInt(Bridge::encode).toArray();
+        return graph;
     }
 
-    private static IntStream encode(Edge edge) {
-        return IntStream.of(Data.index(edge.getNode1()), Data.index(edge.getNode2()),
-                ENDS.indexOf(edge.getEndpoint1()), ENDS.indexOf(edge.getEndpoint2()));
+    private static int[] encode(Graph graph, ToIntFunction<Node> number) {
+        return graph.getEdges().stream()
+                .flatMapToInt(edge -> IntStream.of(number.applyAsInt(edge.getNode1()), number.applyAsInt(edge.getNode2()),
+                        ENDS.indexOf(edge.getEndpoint1()), ENDS.indexOf(edge.getEndpoint2())))
+                .toArray();
     }
 }

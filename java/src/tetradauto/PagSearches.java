@@ -78,14 +78,26 @@ record PagSearches(Data data, Knowledge knowledge, Settings s, Tests test, long 
                 search.setNumStarts(s.whole("numStarts"));
                 search.setUseBes(s.flag("useBes"));
                 search.setUseDataOrder(s.flag("useDataOrder"));
-                search.setRecursionDepth(3);
+                search.setRecursionDepth(s.whole("graspDepth"));
                 search.setMaxBlockingPathLength(s.whole("maxBlockingPathLength"));
-                search.setDoDdpEdgeRemovalStep(true);
+                search.setDoDdpEdgeRemovalStep(s.flag("doDdpEdgeRemovalStep"));
                 search.setEnsureMarkov(false);
                 search.setTestTimeout(-1);
                 // Its BOSS runs on 30 threads, and can then hang on a required edge.
                 boolean requires = knowledge.requiredEdgesIterator().hasNext();
                 search.setStartWith(requires ? LvLite.START_WITH.GRASP : LvLite.START_WITH.BOSS);
+                return search.search();
+            }
+            case "svar-fci": {
+                Knowledge time = new Knowledge();
+                int width = data.variables.size() / (data.lags + 1);
+                for (int j = 0; j < data.variables.size(); j++) {
+                    time.addToTier(data.lags - j / width, data.variables.get(j).getName());
+                }
+                SvarFci search = new SvarFci(test);
+                search.setKnowledge(time);
+                search.setDepth(s.whole("depth"));
+                search.setMaxDiscriminatingPathLength(s.whole("maxDiscriminatingPathLength"));
                 return search.search();
             }
             default:

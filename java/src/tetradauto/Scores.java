@@ -1,6 +1,7 @@
 package tetradauto;
 
 import edu.cmu.tetrad.search.score.*;
+import java.util.Arrays;
 
 final class Scores {
     private Scores() {}
@@ -13,6 +14,12 @@ final class Scores {
                 score.setStructurePrior(s.number("semBicStructurePrior"));
                 score.setUsePseudoInverse(s.flag("usePseudoinverse"));
                 score.setRuleType(SemBicScore.RuleType.CHICKERING);
+                return score;
+            }
+            case "ebic-score": {
+                EbicScore score = new EbicScore(data.covariance());
+                score.setGamma(s.number("ebicGamma"));
+                score.setUsePseudoInverse(s.flag("usePseudoinverse"));
                 return score;
             }
             case "bdeu-score": {
@@ -41,6 +48,16 @@ final class Scores {
             default:
                 throw new IllegalArgumentException("Unknown score " + s.text("score"));
         }
+    }
+
+    /** Tetrad's own difference averages only the values that are NaN, so its FGES never adds an edge. */
+    static Score averaged(Data data, Settings s) {
+        return new ImagesScore(Arrays.stream(data.parts).map(part -> build(part, s)).toList()) {
+            @Override
+            public double localScoreDiff(int x, int y, int[] z) {
+                return localScore(y, append(z, x)) - localScore(y, z);
+            }
+        };
     }
 
     static Score degenerateGaussian(Data data, double penalty, boolean pseudoinverse) {

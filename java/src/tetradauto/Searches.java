@@ -25,6 +25,11 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
             case "direct-lingam" -> new DirectLingam(data.table(), Scores.build(data, s)).search();
             case "ica-lingam" -> icaLingam();
             case "dagma" -> dagma();
+            case "sp" -> permutations(new Sp(Scores.build(data, s)));
+            case "fas" -> fas();
+            case "fask" -> fask();
+            case "images" -> images();
+            case "fofc" -> Factors.search(data, s);
             default -> new PagSearches(data, knowledge, s, test, seed).run(algorithm);
         };
     }
@@ -35,7 +40,11 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         boss.setUseBes(s.flag("useBes"));
         boss.setNumStarts(s.whole("numStarts"));
         boss.setUseDataOrder(s.flag("useDataOrder"));
-        PermutationSearch search = new PermutationSearch(boss);
+        return permutations(boss);
+    }
+
+    private Graph permutations(SuborderSearch within) throws InterruptedException {
+        PermutationSearch search = new PermutationSearch(within);
         search.setKnowledge(knowledge);
         search.setSeed(seed);
         return search.search();
@@ -53,7 +62,7 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         grasp.setNumStarts(s.whole("numStarts"));
         grasp.setKnowledge(knowledge);
         grasp.bestOrder(new ArrayList<>(data.variables));
-        return grasp.getGraph(true);
+        return grasp.getGraph(s.flag("outputCpdag"));
     }
 
     private Graph fges() throws InterruptedException {
@@ -64,6 +73,43 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         fges.setFaithfulnessAssumed(s.flag("faithfulnessAssumed"));
         fges.setVerbose(false);
         return fges.search();
+    }
+
+    private Graph images() throws InterruptedException {
+        if (s.whole("imagesMetaAlg") == 2) return permutations(new Boss(Scores.averaged(data, s)));
+        Fges fges = new Fges(Scores.averaged(data, s));
+        fges.setKnowledge(knowledge);
+        fges.setMaxDegree(s.whole("maxDegree"));
+        fges.setVerbose(false);
+        return fges.search();
+    }
+
+    private Graph fas() throws InterruptedException {
+        Fas fas = new Fas(test);
+        fas.setKnowledge(knowledge);
+        fas.setStable(s.flag("stableFAS"));
+        fas.setDepth(s.whole("depth"));
+        return fas.search();
+    }
+
+    private Graph fask() throws InterruptedException {
+        Fask fask = new Fask(data.table(), Scores.build(data, s));
+        fask.setKnowledge(knowledge);
+        fask.setDepth(s.whole("depth"));
+        fask.setAlpha(s.number("alpha"));
+        fask.setExtraEdgeThreshold(s.number("skewEdgeThreshold"));
+        fask.setDelta(s.number("faskDelta"));
+        fask.setLeftRight(Fask.LeftRight.values()[s.whole("faskLeftRightRule") - 1]);
+        Graph graph = fask.search();
+        for (Edge edge : new ArrayList<>(graph.getEdges())) {
+            Node x = edge.getNode1(), y = edge.getNode2();
+            if (graph.getEdges(x, y).size() < 2) continue;
+            graph.removeEdges(x, y);
+            graph.addUndirectedEdge(x, y);
+        }
+        long loops = graph.getEdges().stream().filter(Edges::isUndirectedEdge).count();
+        if (loops > 0) notes.add("took " + loops + " two-way loop(s) as edges of unknown direction");
+        return graph;
     }
 
     private PcCommon.ConflictRule conflictRule() {
@@ -113,7 +159,7 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         Dagma dagma = new Dagma(data.table());
         dagma.setLambda1(s.number("lambda1"));
         dagma.setWThreshold(s.number("wThreshold"));
-        dagma.setCpdag(true);
+        dagma.setCpdag(s.flag("cpdag"));
         return dagma.search();
     }
 

@@ -22,7 +22,7 @@ final class Tests implements IndependenceTest {
     private final double alpha;
     private final Check check;
     final AtomicInteger undecided = new AtomicInteger();
-    volatile Throwable failure;
+    private volatile Throwable failure;
 
     Tests(Data data, Settings s) {
         this.data = data;
@@ -33,8 +33,11 @@ final class Tests implements IndependenceTest {
     private IndependenceTest plain(Settings s) {
         switch (s.text("test")) {
             case "fisher-z-test": {
-                IndTestFisherZ test = new IndTestFisherZ(data.covariance(), alpha);
-                test.setUsePseudoinverse(false);
+                boolean pseudoinverse = s.flag("usePseudoinverse"); // It regresses on the rows.
+                var test = pseudoinverse
+                        ? new IndTestFisherZ(data.table(), alpha)
+                        : new IndTestFisherZ(data.covariance(), alpha);
+                test.setUsePseudoinverse(pseudoinverse);
                 return test;
             }
             case "chi-square-test": {
@@ -56,6 +59,18 @@ final class Tests implements IndependenceTest {
             case "cci-test":
                 return new IndTestConditionalCorrelation(data.table(), alpha, 1.0, s.whole("basisType"),
                         s.whole("numBasisFunctions"), s.number("basisScale"));
+            case "kci-test": {
+                Kci test = new Kci(data.table(), alpha);
+                test.setKernelType(List.of(Kci.KernelType.GAUSSIAN, Kci.KernelType.LINEAR, Kci.KernelType.POLYNOMIAL)
+                        .get(s.whole("kernelType") - 1));
+                test.setPolyDegree(s.whole("polynomialDegree"));
+                test.setPolyConst(s.number("polynomialConstant"));
+                test.setApproximate(s.flag("kciUseApproximation"));
+                test.setScalingFactor(s.number("scalingFactor"));
+                test.setNumBootstraps(s.whole("kciNumBootstraps"));
+                test.setThreshold(s.number("thresholdForNumEigenvalues"));
+                return test;
+            }
             default:
                 throw new IllegalArgumentException("Unknown test " + s.text("test"));
         }
@@ -88,6 +103,10 @@ final class Tests implements IndependenceTest {
             failure = error;
             throw error;
         }
+    }
+
+    void throwIfFailed() {
+        if (failure != null) throw new IllegalStateException("An independence test failed: " + failure, failure);
     }
 
     @Override

@@ -6,16 +6,14 @@ import numpy as np
 
 from tetradauto.errors import SearchError
 from tetradauto.graph.ancestral import as_marks, nearest_mag
-from tetradauto.graph.model import Edge, End, Graph, GraphKind
+from tetradauto.graph.model import End, Graph
 from tetradauto.knowledge.conforming import conform
-from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.problem import Problem
-from tetradauto.learners.records import Configuration, Fit, words
+from tetradauto.learners.records import Algorithm, Configuration, Fit, words
 from tetradauto.learners.registry import ALGORITHMS
+from tetradauto.learners.tetrad.conversion import form_for, graph_of, java_data, java_knowledge, java_marks
 from tetradauto.learners.tetrad.jvm import java
-
-_NEED_COVARIANCE = {"sem-bic-score", "fisher-z-test"}
-_NEED_NUMBERS = {"direct-lingam", "ica-lingam", "dagma", "cci-test"}
+from tetradauto.learners.tetrad.special_records import MOST_PERMUTED
 
 
 def warm_up() -> None:
@@ -23,26 +21,54 @@ def warm_up() -> None:
 
 
 def run(problem: Problem, configuration: Configuration, seed: int, deadline: float) -> Fit:
-    name, settings, sample = configuration.algorithm, configuration.settings, problem.sample
-    if name == "ica-lingam" and sample.rows <= sample.columns:
-        raise SearchError("ICA-LiNGAM needs more rows than columns.")  # Tetrad would call System.exit.
-    parts = {settings[part] for part in ("score", "test") if part in settings}
-    form = "numbers" if {name, *parts} & _NEED_NUMBERS or parts & _NEED_COVARIANCE else "typed"
-    form = "covariance" if name not in _NEED_NUMBERS and parts <= _NEED_COVARIANCE else form
+    record, settings = ALGORITHMS[configuration.algorithm], configuration.settings
+    _check_size(problem, record.name)
+    form = form_for(record.name, settings)
+    kind = record.output if settings.get("cpdag", settings.get("outputCpdag", True)) else "dag"
     jpype = java()
     try:
-        data = problem.memo(("tetrad", form), lambda: _data(problem, form))
-        knowledge = problem.memo("tetrad knowledge", lambda: _knowledge(problem.constraints))
-        fit = jpype.JClass("tetradauto.Bridge").fit(data, knowledge, name, words(settings), seed)
-        graph, notes = _graph(problem, fit.edges(), ALGORITHMS[name].output), tuple(map(str, fit.notes()))
+        data = problem.memo(("tetrad", form, record.rows), lambda: _data(problem, record, form))
+        knowledge = problem.memo("tetrad knowledge", lambda: java_knowledge(problem.constraints))
+        fit = jpype.JClass("tetradauto.Bridge").fit(data, knowledge, record.name, words(settings), seed)
+        graph, notes = graph_of(problem.nodes, fit.edges(), kind, fit.latents()), tuple(map(str, fit.notes()))
+        if record.rows == "time series":
+            return Fit(_into_the_present(graph, problem.lags), notes)
         return _legal(problem, graph, notes) if graph.kind == "pag" else Fit(graph, notes)
     except jpype.JException as error:
         raise SearchError(f"Tetrad: {error}") from None
 
 
-def _graph(problem: Problem, edges: Any, kind: GraphKind) -> Graph:
-    rows = np.array(edges, int).reshape(-1, 4).tolist()
-    return Graph.of(problem.nodes, (Edge(f"V{a}", f"V{b}", End(at_a), End(at_b)) for a, b, at_a, at_b in rows), kind)
+def _check_size(problem: Problem, name: str) -> None:
+    sample, tiers = problem.sample, problem.constraints.tiers
+    if name == "ica-lingam" and sample.rows <= sample.columns:
+        raise SearchError("ICA-LiNGAM needs more rows than columns.")  # Tetrad would call System.exit.
+    if name == "sp" and (size := np.bincount(tiers).max() if tiers.min() >= 0 else sample.columns) > MOST_PERMUTED:
+        raise SearchError(
+            f"SP would try every order of {size} variables, and its limit is {MOST_PERMUTED}. "
+            "Put them all in smaller tiers, or use boss."
+        )
+
+
+def _data(problem: Problem, record: Algorithm, form: str) -> Any:
+    sample = problem.sample
+    if record.rows == "time series":
+        if sample.columns % (problem.lags + 1):
+            raise SearchError("A variable is constant at one of its lags.")
+        return java_data(sample, form, problem.lags)
+    data = java_data(sample, form)
+    if record.rows == "data sets":
+        assert problem.subjects is not None
+        parts = [sample.take(problem.subjects == number) for number in np.unique(problem.subjects)]
+        if any(part.rows < 3 or np.ptp(part.values[sample.continuous], axis=1).min(initial=1) == 0 for part in parts):
+            raise SearchError("A column is constant in one of the data sets, or one has under 3 rows. Leave it out.")
+        data.parts = [java_data(part, form) for part in parts]
+    return data
+
+
+def _into_the_present(graph: Graph, lags: int) -> Graph:
+    """Edges within the past repeat these, or stand for causes from before the first lag."""
+    present = set(graph.nodes[: len(graph.nodes) // (lags + 1)])
+    return Graph.of(graph.nodes, (edge for edge in graph.edges if present & set(edge[:2])), graph.kind)
 
 
 def _legal(problem: Problem, graph: Graph, notes: tuple[str, ...]) -> Fit:
@@ -51,31 +77,9 @@ def _legal(problem: Problem, graph: Graph, notes: tuple[str, ...]) -> Fit:
     obedient, repairs = conform(graph, known)
     given = obedient.marks()
     mag = as_marks(*nearest_mag(given, known.required))
-    found = java().JClass("tetradauto.Bridge").pagOf(java().JArray.of(mag.astype(np.int32)))
-    its_class = _graph(problem, found, "pag")
+    found = java().JClass("tetradauto.Bridge").pagOf(java_marks(mag))
+    its_class = graph_of(problem.nodes, found, "pag")
     marks = its_class.marks()
     if ((given == marks) | (known.restricts & (marks == End.CIRCLE))).all():
         return Fit(obedient, (*notes, *repairs))
     return Fit(its_class, (*notes, *repairs, "replaced an illegal PAG by the nearest legal one"))
-
-
-def _data(problem: Problem, form: str) -> Any:
-    jpype, sample = java(), problem.sample
-    build = jpype.JClass("tetradauto.Data")
-    if form == "covariance":
-        return build(jpype.JArray.of(np.cov(sample.values)), sample.rows)
-    if form == "numbers":
-        return build(jpype.JArray.of(sample.values), _ints(np.zeros(sample.columns)))
-    return build(jpype.JArray.of(sample.coded()), _ints(sample.levels))
-
-
-def _knowledge(constraints: Constraints) -> Any:
-    """Tiers go as tiers, because BOSS searches them one by one, and Tetrad scans a list of single bans slowly."""
-    closed, forbidden = constraints.beyond_tiers()
-    lists = constraints.tiers, closed, np.argwhere(forbidden), np.argwhere(constraints.required)
-    return java().JClass("tetradauto.Bridge").knowledge(*map(_ints, lists))
-
-
-def _ints(values: Any) -> Any:
-    jpype = java()
-    return jpype.JArray(jpype.JInt)(np.asarray(values, np.int32).ravel())

@@ -9,14 +9,15 @@ CAUSAL_CMD_IDS = {"boss-fci": "bfci", "pc-stable": "pc", "pc-max": "pc", "cpc-st
 # Each method: what it chooses, and its arguments in order. An argument is (our parameter, its default), and one
 # without a parameter must stay at its default.
 Arguments = dict[str, tuple[str | None, Any]]
+IGNORED = "changes no result"
 _ALPHA: Arguments = {"alpha": ("alpha", 0.01)}
-_FOR_MC: Arguments = {"use_for_mc": (None, False)}
+_FOR_MC: Arguments = {"use_for_mc": ("use_for_mc", False)}
 _LAMBDA: Arguments = {"singularity_lambda": (None, 0)}
 _BINS: Arguments = {
     "discretize": ("discretize", True),
     "num_categories_to_discretize": ("numCategoriesToDiscretize", 3),
 }
-_COUNTS: Arguments = {"min_count": ("minCountPerCell", 1), **_ALPHA, "cell_table_type": (None, 1), **_FOR_MC}
+_COUNTS: Arguments = {"min_count": ("minCountPerCell", 1), **_ALPHA, "cell_table_type": (IGNORED, 1), **_FOR_MC}
 _DEPTH: Arguments = {"depth": ("depth", -1)}
 _STABLE: Arguments = {"stable_fas": ("stableFAS", True)}
 _PC: Arguments = {**_DEPTH, **_STABLE, "allow_bidirected": (None, False)}
@@ -45,6 +46,10 @@ USES: dict[str, tuple[str, Arguments]] = {
     "use_sem_bic": (
         "sem-bic-score",
         {**_penalty(2), "structurePrior": ("semBicStructurePrior", 0), "sem_bic_rule": (None, 1), **_LAMBDA},
+    ),
+    "use_ebic": (
+        "ebic-score",
+        {"gamma": ("ebicGamma", 0.8), "precompute_covariances": (IGNORED, True), **_LAMBDA},
     ),
     "use_bdeu": (
         "bdeu-score",
@@ -75,6 +80,21 @@ USES: dict[str, tuple[str, Arguments]] = {
             **_FOR_MC,
         },
     ),
+    "use_kci": (
+        "kci-test",
+        {
+            **_ALPHA,
+            "approximate": ("kciUseApproximation", True),
+            "scaling_factor": ("scalingFactor", 1),
+            "num_bootstraps": ("kciNumBootstraps", 5000),
+            "threshold": ("thresholdForNumEigenvalues", 0.001),
+            "epsilon": (IGNORED, 0.001),
+            "kernel_type": ("kernelType", 1),
+            "polyd": ("polynomialDegree", 5),
+            "polyc": ("polynomialConstant", 1),
+            **_FOR_MC,
+        },
+    ),
 }
 RUNS: dict[str, tuple[str, Arguments]] = {
     "run_fges": (
@@ -82,7 +102,7 @@ RUNS: dict[str, tuple[str, Arguments]] = {
         {
             "symmetric_first_step": ("symmetricFirstStep", False),
             "max_degree": ("maxDegree", -1),
-            "parallelized": (None, False),
+            "parallelized": (IGNORED, False),
             "faithfulness_assumed": ("faithfulnessAssumed", False),
         },
     ),
@@ -110,7 +130,41 @@ RUNS: dict[str, tuple[str, Arguments]] = {
         "grasp-fci",
         {**_DEPTH, "stable_fas": (None, True), **_RULES, "covered_depth": (None, 4), **_TUCKS, **_GUARANTEE},
     ),
-    "run_lv_lite": ("lv-lite", {**_STARTS, **_DEPTH, "guarantee_pag": ("guaranteePag", True)}),
+    "run_lv_lite": (
+        "lv-lite",
+        {
+            **_STARTS,
+            "max_blocking_path_length": ("maxBlockingPathLength", 5),
+            "depth": ("depth", 5),
+            "max_disc_path_length": ("maxDiscriminatingPathLength", 5),
+            "guarantee_pag": ("guaranteePag", True),
+        },
+    ),
+    "run_svar_fci": ("svar-fci", {"penalty_discount": (IGNORED, 2)}),
+    "run_sp": ("sp", {}),
+    "run_fask": (
+        "fask",
+        {
+            "alpha": ("alpha", 0.05),
+            **_DEPTH,
+            "fask_delta": ("faskDelta", -0.3),
+            "left_right_rule": ("faskLeftRightRule", 1),
+            "skew_edge_threshold": ("skewEdgeThreshold", 0.3),
+        },
+    ),
+    "run_fofc": (
+        "fofc",
+        {
+            **_ALPHA,
+            **_penalty(2),
+            "use_wishart": ("useWishart", False),
+            "significance_checked": ("significanceChecked", False),
+            "use_gap": ("useGap", False),
+            "include_structure_model": ("include_structure_model", True),
+            "check_type": ("checkType", 1),
+            "precompute_covariances": (IGNORED, True),
+        },
+    ),
     "run_lingam": (
         "ica-lingam",
         {
@@ -123,9 +177,32 @@ RUNS: dict[str, tuple[str, Arguments]] = {
     "run_direct_lingam": ("direct-lingam", {}),
     "run_dagma": (
         "dagma",
-        {"dagma_lambda": ("lambda1", 0.05), "w_threshold": ("wThreshold", 0.1), "cpdag": (None, True)},
+        {"dagma_lambda": ("lambda1", 0.05), "w_threshold": ("wThreshold", 0.1), "cpdag": ("cpdag", True)},
     ),
 }
+RUNS["run_ica_lingam"] = RUNS["run_lingam"]
+MARKOV_CHECK: Arguments = {
+    "fraction_resample": (None, 1),
+    "condition_set_type": ("sets", "ORDERED_LOCAL_MARKOV"),
+    "removeExtraneous": ("smallest", False),
+    "parallelized": (IGNORED, True),
+    "effective_sample_size": (None, -1),
+}
+
+_PSEUDOINVERSE: Arguments = {"use_pseudoinverse": ("usePseudoinverse", False)}
+_CONFLICTS: Arguments = {"conflict_rule": ("conflictRule", 1), "guarantee_cpdag": (IGNORED, True)}
+KEYWORDS_OF_2024: dict[str, Arguments] = {
+    **dict.fromkeys(("use_sem_bic", "use_ebic", "use_fisher_z"), _PSEUDOINVERSE),
+    **dict.fromkeys(("run_pc", "run_cpc", "run_pc_max"), _CONFLICTS),
+    "markov_check": {"percent_resample": (None, 1), "sample_size": (None, -1)},
+}
+"""Arguments that py-tetrad had when Tetrad 7.6.6 came out, and has dropped since."""
+DROPPED_METHODS = ("run_lv_lite", "run_fofc", "run_ica_lingam")
+
+
+def our_seed(seed: int) -> int:
+    """Tetrad's is any long, such as a time in milliseconds, and -1 for none."""
+    return max(0, seed) % 2**31
 
 
 def ours(algorithm: str, settings: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from tetradauto.learners.tetrad.records import (
     GRASP_DEPTHS,
     MAX_DEGREE,
     SCORE,
+    STABLE,
     STARTS,
     TEST,
     USE_BES,
@@ -58,6 +59,8 @@ ALGORITHMS = (
         "Ramsey, Andrews and Spirtes (2025)",
         *(SCORE, _RULES, _GUARANTEE, STARTS, USE_BES, DATA_ORDER),
         Parameter("maxBlockingPathLength", -1, "-1 for no limit", limits=(-1, 1000)),
+        replace(GRASP_DEPTHS[0], tuned=()),
+        Parameter("doDdpEdgeRemovalStep", True, "Tests the edges that close a discriminating path"),
     ),
     _pag(
         "grasp-fci",
@@ -82,8 +85,14 @@ ALGORITHMS = (
         "Fast causal inference",
         "Spirtes, Glymour and Scheines (2001)",
         *(_RULES, _GUARANTEE),
-        Parameter("stableFAS", True, "Uses the order-independent skeleton search"),
+        STABLE,
         Parameter("possibleMsepDone", True, "Looks for further separating sets"),
     ),
     _pag("rfci", "Really fast causal inference", "Colombo, Maathuis, Kalisch and Richardson (2012)", starts=()),
+    replace(
+        _pag("svar-fci", "FCI for a stationary time series", "Malinsky and Spirtes (2018)", starts=()),
+        rows="time series",
+        takes_knowledge=False,
+        needs_rows=True,
+    ),
 )

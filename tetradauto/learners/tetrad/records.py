@@ -5,8 +5,8 @@ from functools import partial
 
 from tetradauto.learners.records import ANY_DATA, CONTINUOUS, DISCRETE, MIXED, Algorithm, Option, Parameter
 
-_PENALTY = Parameter("penaltyDiscount", 2.0, "Multiplies BIC's cost for each parameter", (0.5, 4.0), log=True)
-_LOW_PENALTY = replace(_PENALTY, tuned=(0.15, 2.5))
+PENALTY = Parameter("penaltyDiscount", 2.0, "Multiplies BIC's cost for each parameter", (0.5, 4.0), log=True)
+_LOW_PENALTY = replace(PENALTY, tuned=(0.15, 2.5))
 _STRUCTURE = Parameter("structurePrior", 0.0, "The expected number of parents; 0 for no prior")
 _PSEUDOINVERSE = Parameter("usePseudoinverse", False, "Solves singular regressions, and is slower")
 _DISCRETIZE = (
@@ -19,11 +19,17 @@ _CELL_COUNT = Parameter("minCountPerCell", 1.0, "Strata with fewer rows for each
 SEM_BIC = Option(
     "sem-bic-score",
     CONTINUOUS,
-    (_PENALTY, replace(_STRUCTURE, name="semBicStructurePrior"), _PSEUDOINVERSE),
+    (PENALTY, replace(_STRUCTURE, name="semBicStructurePrior"), _PSEUDOINVERSE),
     tuned_for=CONTINUOUS,
+)
+EBIC = Option(
+    "ebic-score",
+    CONTINUOUS,
+    (Parameter("ebicGamma", 0.8, "Weighs the cost for the number of variables", limits=(0, 1)), _PSEUDOINVERSE),
 )
 SCORES = (
     SEM_BIC,
+    EBIC,
     Option(
         "bdeu-score",
         DISCRETE,
@@ -47,7 +53,7 @@ SCORES = (
         "basis-bic-score",
         ANY_DATA,
         (
-            replace(_PENALTY, tuned=(1.5, 6.0)),
+            replace(PENALTY, tuned=(1.5, 6.0)),
             Parameter("truncationLimit", 3, "Basis functions for each variable", limits=(1, 30)),
             _BASIS_TYPE,
             Parameter("basisScale", 0.9, "Data are scaled to this range; 0 standardises them"),
@@ -57,7 +63,7 @@ SCORES = (
     ),
 )
 TESTS = (
-    Option("fisher-z-test", CONTINUOUS, tuned_for=CONTINUOUS),
+    Option("fisher-z-test", CONTINUOUS, (_PSEUDOINVERSE,), tuned_for=CONTINUOUS),
     Option("chi-square-test", DISCRETE, (_CELL_COUNT,), tuned_for=DISCRETE),
     Option("g-square-test", DISCRETE, (_CELL_COUNT,), tuned_for=DISCRETE),
     Option(
@@ -78,6 +84,21 @@ TESTS = (
         caveat="It takes minutes on a small table.",
         needs_rows=True,
     ),
+    Option(
+        "kci-test",
+        CONTINUOUS,
+        (
+            Parameter("kernelType", 1, "1 Gaussian, 2 linear, 3 polynomial", limits=(1, 3)),
+            Parameter("scalingFactor", 1.0, "Multiplies the Gaussian kernel's width", limits=(1e-9, 1e9)),
+            Parameter("polynomialDegree", 2, "The polynomial kernel's degree", limits=(1, 100)),
+            Parameter("polynomialConstant", 1.0, "The polynomial kernel's constant"),
+            Parameter("kciUseApproximation", True, "Takes the statistic to follow a gamma distribution"),
+            Parameter("kciNumBootstraps", 1000, "Draws of the statistic, without that", limits=(1, 1e7)),
+            Parameter("thresholdForNumEigenvalues", 0.001, "Smaller shares of the top eigenvalue are dropped"),
+        ),
+        caveat="Its time grows with the cube of the rows.",
+        needs_rows=True,
+    ),
 )
 
 SCORE = Parameter("score", "sem-bic-score", "The score", options=SCORES)
@@ -94,6 +115,8 @@ GRASP_DEPTHS = (
     Parameter("graspNonSingularDepth", 1, "The depth of nonsingular tucks", limits=(-1, 100)),
     Parameter("graspOrderedAlg", True, "Tries the weaker kinds of tuck first"),
 )
+STABLE = Parameter("stableFAS", True, "Uses the order-independent skeleton search")
+_CPDAG = Parameter("cpdag", True, "Gives the equivalence class, and not one DAG of it")
 _CONFLICTS = Parameter(
     "conflictRule", 1, "Where colliders conflict: 1 or 3 keeps the first, 2 marks both", limits=(1, 3)
 )
@@ -134,7 +157,7 @@ ALGORITHMS = (
         kinds=ANY_DATA,
         output="cpdag",
         citation="Lam, Andrews and Ramsey (2022)",
-        parameters=(SCORE, STARTS, DATA_ORDER, *GRASP_DEPTHS),
+        parameters=(SCORE, STARTS, DATA_ORDER, *GRASP_DEPTHS, replace(_CPDAG, name="outputCpdag")),
         seconds=lambda rows, columns: 2 * search_seconds(rows, columns),
     ),
     tetrad(
@@ -197,6 +220,7 @@ ALGORITHMS = (
         parameters=(
             Parameter("lambda1", 0.05, "The L1 penalty", (0.005, 0.1), log=True),
             Parameter("wThreshold", 0.1, "Smaller coefficients are dropped", (0.05, 0.4)),
+            _CPDAG,
         ),
         seconds=lambda rows, columns: 0.3 + 3e-4 * columns**3,
         takes_knowledge=False,

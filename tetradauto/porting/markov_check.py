@@ -1,0 +1,90 @@
+"""py-tetrad's `markov_check`: whether the p-values of a graph's independences look uniform."""
+
+import math
+import time
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binom
+
+from tetradauto import options
+from tetradauto.data.table import Table
+from tetradauto.errors import InputError, listing
+from tetradauto.graph.equivalence import nearest_dag
+from tetradauto.graph.model import Graph
+from tetradauto.learners.registry import ALGORITHMS
+from tetradauto.runs.study import Study, value_of
+from tetradauto.workers.pool import Job, open_pool
+
+_SETS = (
+    "ordered_local_markov",
+    "local_markov",
+    "global_markov",
+    "parents_and_neighbors",
+    "markov_blanket",
+    "recursive_msep",
+    "noncolliders_only",
+)
+_MOST_FOR_ALL_SUBSETS = 12
+
+
+class MarkovCheck(NamedTuple):
+    """In py-tetrad's order. `ind` is of the facts that the graph calls independent, and `dep` of the others."""
+
+    ad_ind: float
+    ad_dep: float
+    ks_ind: float
+    ks_dep: float
+    bin_indep: float
+    """The chance of as many rejections or more, if every fact were an independence."""
+    bin_dep: float
+    frac_dep_ind: float
+    frac_dep_dep: float
+    num_tests_ind: int
+    num_tests_dep: int
+    mc: pd.DataFrame
+    """Each test, where py-tetrad has a Java object."""
+
+
+def markov_check(table: Table, graph: Graph, test: Mapping[str, Any], sets: object, smallest: bool) -> MarkovCheck:
+    sets = options.one_of(str(sets).lower().removesuffix("_property"), "condition_set_type", _SETS)
+    study = Study(table, None, 0, time.time(), neutral=False, scaled=False, device="cpu")
+    if absent := {node for edge in graph.edges for node in edge[:2]} - set(table.names):
+        raise InputError(
+            f"The Markov check needs a column for each variable, and has none for {listing(sorted(absent))}."
+        )
+    if sets == "global_markov" and len(study.names) > _MOST_FOR_ALL_SUBSETS:
+        raise InputError(f"GLOBAL_MARKOV tests every subset, so it takes at most {_MOST_FOR_ALL_SUBSETS} variables.")
+    graph = Graph.of(study.names, graph.among(study.names).edges, graph.kind)
+    if sets == "ordered_local_markov" and graph.kind == "cpdag":  # Tetrad would pick a DAG at random.
+        graph = Graph.from_adjacency(graph.nodes, nearest_dag(graph.adjacency())[0])
+    settings = ALGORITHMS["fas"].configure(test, table.sample).settings
+    with open_pool(1) as pool:
+        pool.load(study.problem)
+        if study.blanks:
+            study.adopt_survey(pool.submit(study.survey_job()).result())
+        job = Job("tetradauto.learners.tetrad.markov:check", (graph.marks(), settings, sets.upper(), bool(smallest)))
+        sides = value_of(pool.submit(job).result(), "The Markov check")
+    names = np.array(study.names)
+    tests = pd.DataFrame(
+        sorted(
+            (*names[fact[:2]], ", ".join(names[sorted(fact[2:])]), side is sides[0], p)
+            for side in sides
+            for fact, p in zip(side.facts, side.p_values, strict=True)
+        ),
+        columns=["x", "y", "given", "independent", "p"],
+    )
+    counts = [len(side.p_values) for side in sides]
+    rejected = [sum(p <= settings["alpha"] for p in side.p_values) for side in sides]
+    figures = [
+        *(side.anderson_darling for side in sides),
+        *(side.kolmogorov_smirnov for side in sides),
+        *(
+            float(binom.sf(k - 1, n, settings["alpha"])) if n else math.nan
+            for k, n in zip(rejected, counts, strict=True)
+        ),
+        *(k / n if n else math.nan for k, n in zip(rejected, counts, strict=True)),
+    ]
+    return MarkovCheck._make([*figures, *counts, tests])

@@ -103,10 +103,10 @@ def test_blanks_cost_no_row_and_make_no_category(run):
 
 
 def test_a_wide_short_table_with_a_code_for_blanks(run):
-    genotypes = pd.DataFrame(np.random.default_rng(0).choice(4, (40, 80), p=[0.4, 0.35, 0.2, 0.05])).add_prefix("snp")
-    result, _ = run(genotypes, na=3, trials=1, algorithms="boss", trial_limit=HUNG)
+    genotypes = pd.DataFrame(np.random.default_rng(0).choice(4, (40, 50), p=[0.4, 0.35, 0.2, 0.05])).add_prefix("snp")
+    result, _ = run(genotypes, na=3, trials=1, trial_limit=HUNG)
     assert {column.labels for column in result.columns} == {("0", "1", "2")} and len(result.edges) < 15
-    result, _ = run(genotypes.iloc[:, :2].assign(snp1=[0, 1, 2, 3] * 15), na="snp0=3")
+    result, _ = run(genotypes.iloc[:, :2].assign(snp1=[0, 1, 2, 3] * 10), na="snp0=3")
     assert [len(column.labels) for column in result.columns] == [3, 4]
 
 

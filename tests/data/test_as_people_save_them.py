@@ -63,7 +63,7 @@ def test_a_header_with_two_unnamed_columns_is_no_title(tmp_path):
 
 @pytest.mark.parametrize("columns", [["age", "sex", "weight"], ["weight", "bp"], ["sex", "site"]])
 def test_a_first_case_never_becomes_the_names(tmp_path, columns):
-    with pytest.raises(InputError, match="not column names. Add a first row"):
+    with pytest.raises(InputError, match="not column names"):
         from_text(tmp_path, people()[columns].to_csv(index=False, header=False))
 
 

@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 
@@ -6,9 +7,12 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from support import ROOT, chain, collider, command, linear, saved
+from support import ROOT, chain, collider, command, linear, problem_of, saved, skeleton
 from tetradauto import Edge, Graph, InputError, check, discover, effect, fit, simulate
 from tetradauto.api.exchange import parse_graph
+from tetradauto.inference.model_check import check_model
+from tetradauto.inference.refinement import refine
+from tetradauto.learners.order.survey import survey
 
 
 def graph(text):
@@ -79,3 +83,13 @@ def test_the_worked_example(tmp_path):
         [sys.executable, ROOT / "examples/worked_example.py"], cwd=tmp_path, capture_output=True, text=True
     )
     assert "id is a row number" in done.stdout and "Adjust for" in done.stdout and (tmp_path / "graph.png").exists()
+
+
+def test_past_its_deadline_the_check_stops_and_the_edges_go_unweighed():
+    frame = simulate(nodes=40, rows=300, seed=1).data
+    problem = problem_of(frame)
+    found = problem.graph(survey(problem, 0, math.inf).dag, "dag")
+    late = refine(problem, [found], 0, 1, deadline=0)
+    assert late.arrows is None and skeleton(late.graph) == skeleton(found)
+    past = np.zeros(40, bool)
+    assert check_model(found, problem.sample, past, 0).tests == 0 < check_model(found, problem.sample, past).tests

@@ -101,8 +101,11 @@ def test_a_format_1_run_opens_whole(tmp_path):
     assert check(result, frame).tests and np.isfinite(effect(result, "arm", "pain", data=frame).low)
 
 
-def test_a_finished_format_1_run_goes_on(tmp_path):
+@pytest.mark.parametrize("finished", [True, False])
+def test_a_format_1_run_goes_on_with_its_table_read_as_it_was(tmp_path, finished):
     earlier = load_run(run := shutil.copytree(FORMAT_1 / "finished", tmp_path / "run"))
+    if not finished:
+        (run / "run.json").unlink()
     known = Knowledge(tiers=[["arm", "age"], ["pain"]])
     result = discover(format_1_table(), knowledge=known, algorithms="order,pc,grasp", trials=6, out=run, resume=True)
     assert [trial.seconds for trial in result.trials[:4]] == [trial.seconds for trial in earlier.trials]

@@ -13,7 +13,7 @@ from tetradauto.files import FilePath
 from tetradauto.knowledge.reading import KnowledgeSource
 from tetradauto.report.progress import Progress, progress_display
 from tetradauto.runs.folder import claim, fingerprint_of
-from tetradauto.runs.journal import seed_of
+from tetradauto.runs.journal import started_with
 from tetradauto.runs.plan import Plan
 from tetradauto.runs.result import Result
 from tetradauto.runs.stages import Stages
@@ -81,7 +81,7 @@ def discover(
     """
     started = progress.started if isinstance(progress, Progress) else time.time()
     if seed is None:
-        seed = seed_of(Path(out)) if resume and out is not None else 0
+        seed = started_with(Path(out))[0] if resume and out is not None else 0
     plan = Plan.checked(
         budget, trials, trial_limit, seed, workers, algorithms, also, loss, preset, device, refine, latent, bootstrap
     )

@@ -54,7 +54,7 @@ def _from_statistics_package(path: Path) -> pd.DataFrame:
         catalog = next(filter(Path.exists, beside), None)
         formats = pyreadstat.read_sas7bcat(catalog)[1].value_labels if catalog else {}
         labels = {name: formats[key] for name, key in about.variable_to_label.items() if key in formats}
-    return with_labels(frame, labels, about.variable_measure)
+    return with_labels(frame.infer_objects(), labels, about.variable_measure)
 
 
 def from_arrow(source: Any) -> pd.DataFrame:

@@ -50,6 +50,14 @@ def numbering(name: str, row: np.ndarray, others: np.ndarray) -> str:
     return "is a row number" if name == ROW_NAMES else "is an identifier" if is_named_as_id(name) else ""
 
 
+def numbering_in_format_1(name: str, row: np.ndarray, others: np.ndarray) -> str:
+    """An unfinished run of that format recorded no columns, and goes on only if the table is read as it was."""
+    seen = row[row == row]
+    steps = np.diff(np.sort(seen))
+    counts = (steps == 1).all() or (name == ROW_NAMES and steps.all())
+    return "is a row number" if counts and not (seen % 1).any() else ""
+
+
 def _is_related(row: np.ndarray, table: np.ndarray) -> bool:
     """Whether it goes with some other column, as a rank does and a shuffled ID does not."""
     for other in table:

@@ -1,6 +1,6 @@
 """Finding columns that carry nothing of their own. They break Tetrad's tests and make false edges."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,18 +9,24 @@ from tetradauto.data.columns import Column
 from tetradauto.data.identifiers import numbering
 from tetradauto.errors import listing
 
+Numbering = Callable[[str, np.ndarray, np.ndarray], str]
+
 # The share of variance that rounding to about four digits leaves unexplained.
 _EXACT = 1e-8
 _ROWS_FOR_COLLINEARITY = 5000
 
 
-def screen(columns: Sequence[Column], values: np.ndarray, declared: Collection[str]) -> dict[int, str]:
+def screen(
+    columns: Sequence[Column], values: np.ndarray, declared: Collection[str], numbering: Numbering = numbering
+) -> dict[int, str]:
     """The reason for each column to set aside. The order of the columns plays no part."""
-    reasons = {
-        j: reason
-        for j, column in enumerate(columns)
-        if (reason := column.set_aside or _uninformative(column, values[j], values, column.name in declared))
-    }
+    reasons = {}
+    for j, column in enumerate(columns):
+        reason = column.set_aside or _uninformative(column, values[j])
+        if not reason and column.type == "continuous" and column.name not in declared:
+            reason = numbering(column.name, values[j], values)
+        if reason:
+            reasons[j] = reason
     # Of two copies the shorter name stays, as "weight" does against "weight_2".
     left = sorted(set(range(len(columns))) - reasons.keys(), key=lambda j: (len(columns[j].name), columns[j].name))
     reasons |= _copies(columns, values, left)
@@ -30,7 +36,7 @@ def screen(columns: Sequence[Column], values: np.ndarray, declared: Collection[s
     return reasons | _linear_functions(columns, values, numbers)
 
 
-def _uninformative(column: Column, row: np.ndarray, table: np.ndarray, declared: bool) -> str:
+def _uninformative(column: Column, row: np.ndarray) -> str:
     seen = row[row == row] if column.blanks else row
     if not len(seen):
         return "is blank"
@@ -39,7 +45,7 @@ def _uninformative(column: Column, row: np.ndarray, table: np.ndarray, declared:
         return "is constant"
     if others == 1:
         return "is constant but for one row"
-    return numbering(column.name, row, table) if column.type == "continuous" and not declared else ""
+    return ""
 
 
 def _copies(columns: Sequence[Column], values: np.ndarray, candidates: Sequence[int]) -> dict[int, str]:

@@ -13,6 +13,7 @@ import pandas as pd
 from tetradauto.data.columns import Column, interpret
 from tetradauto.data.conventions import as_meant
 from tetradauto.data.covariance import MOMENTS_ONLY
+from tetradauto.data.identifiers import numbering, numbering_in_format_1
 from tetradauto.data.labelled import REMARKS
 from tetradauto.data.lags import with_lags
 from tetradauto.data.margins import is_total
@@ -34,6 +35,7 @@ class Fingerprint(NamedTuple):
     """What a run keeps of its table."""
 
     columns: tuple[Column, ...]
+    """Empty until the run has finished."""
     digest: str
 
 
@@ -120,11 +122,11 @@ def load_table(
         "subject": subject,
         "sheet": sheet,
     }
-    table = _assembled(frame, recipe, declared, codes, notes, {})
+    table = _assembled(frame, recipe, declared, codes, notes, None)
     if earlier and table.digest != earlier.digest:
         with contextlib.suppress(InputError):
             notes.append("The columns are read as they were when the run began. A new run would read some otherwise.")
-            as_then = _assembled(frame, recipe, declared, codes, notes, {each.name: each for each in earlier.columns})
+            as_then = _assembled(frame, recipe, declared, codes, notes, earlier)
             return as_then if as_then.digest == earlier.digest else table
     return table
 
@@ -135,10 +137,12 @@ def _assembled(
     declared: Mapping[str, ColumnType],
     codes: Mapping[str, set[str]],
     notes: list[str],
-    earlier: Mapping[str, Column],
+    fingerprint: Fingerprint | None,
 ) -> Table:
     excluded, subject, lags, notes = recipe["exclude"], recipe["subject"], recipe["lags"], list(notes)
     moments_only = MOMENTS_ONLY in frame.attrs
+    earlier = {column.name: column for column in fingerprint.columns} if fingerprint else {}
+    as_format_1 = fingerprint is not None and not earlier
     read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
     if not moments_only and is_total(values):
         frame = frame.iloc[:-1]
@@ -147,12 +151,12 @@ def _assembled(
     for name, remark in frame.attrs.get(REMARKS, {}).items():
         remarks[name].append(remark)
     for j, column in enumerate(read):
-        if column.name in declared or _read_alike(column, earlier.get(column.name)):
+        if column.name in declared or as_format_1 or _read_alike(column, earlier.get(column.name)):
             continue
         if meant := as_meant(column, values[j], frame):
             read[j] = meant[0]
             remarks[column.name].append(meant[1])
-    reasons = screen(read, values, declared)
+    reasons = screen(read, values, declared, numbering_in_format_1 if as_format_1 else numbering)
     for j, column in enumerate(read):
         reason = earlier[column.name].set_aside if column.type and column.name in earlier else reasons.get(j, "")
         read[j] = replace(column, set_aside=reason)

@@ -26,7 +26,7 @@ def read_text_table(path: FilePath) -> pd.DataFrame:
     text = _text_within_limit(path)
     if records := _JSON.match(text):
         with reading(path, "Give one JSON object for each row."):
-            options = {"dtype": False, "convert_dates": False, "convert_axes": False, "precise_float": True}
+            options = {"dtype": False, "convert_axes": False, "precise_float": True}
             return pd.read_json(io.StringIO(text), lines=not records[1], **options)
     return (read_covariance if is_covariance(text) else read_delimited)(text, str(path))
 

@@ -1,5 +1,8 @@
 """Whether each variable's noise is independent of its causes, as the evidence assumes when it weighs a direction."""
 
+import math
+import time
+
 import numpy as np
 from scipy.special import chdtrc
 
@@ -14,13 +17,16 @@ _RARE = 0.1
 _ROWS, _ROWS_PER_TERM = 5000, 5
 
 
-def uneven_noise(evidence: Evidence, dag: np.ndarray) -> list[int]:
+def uneven_noise(evidence: Evidence, dag: np.ndarray, deadline: float = math.inf) -> list[int]:
     """The numbers whose noise is clearly wider for some values of their numeric causes. Empty if they are rare."""
     rows = evidence.sample.rows // evidence.weights.copies
     sample, forms = evidence.sample.take(slice(0, rows, 1 + rows // _ROWS)), evidence.weights.forms[0]
     uneven = []
     children = np.flatnonzero(sample.continuous & dag[sample.continuous].any(axis=0)).tolist()
-    for child in children:
+    for place, child in enumerate(children):
+        if time.time() > deadline:
+            children = children[:place]
+            break
         numbers, classes = (sample.values[dag[:, child] & (sample.continuous == kind)] for kind in (True, False))
         curves = [Numbers(values, curved=True).encode(values) for values in numbers]
         terms = [curve if forms[CURVED] else curve[:1] for curve in curves]

@@ -20,6 +20,10 @@ from tetradauto.learners.problem import Problem
 from tetradauto.tuning.evidence_loss import best_extension
 
 _CHAINS, _DOUBTING_CHAINS, _DRAWS, _BURN_IN = 4, 12, 1200, 10
+_LEAST_DRAWS = 3
+"""A majority of fewer is a worse graph than the best one found."""
+_LEAST_CHECK = 0.3
+"""Seconds for the check of the noise, which is all that it takes up to a few hundred columns."""
 _KEPT = 100
 _HEDGE = 0.5
 _DISAGREEMENT = 2.0
@@ -40,7 +44,11 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
             walkers.append(Walker(landscape, best_extension(evidence, graph.adjacency()), rng, share(0.12)))
             walkers[-1].improve(round(2 * size * effort))
     best = max((walker.dag() for walker in walkers), key=lambda dag: evidence.by_variable(dag).sum())
-    uneven = () if problem.sample.moments_only else tuple(uneven_noise(evidence, best))
+    uneven = (
+        ()
+        if problem.sample.moments_only
+        else tuple(uneven_noise(evidence, best, max(share(0.3), time.time() + _LEAST_CHECK)))
+    )
     disputed = _disputed(landscape, best, rng, share(0.15)) if constraints.restricts else ()
     if uneven:  # The data's taste in directions is then not worth a remark.
         disputed = tuple((a, b, why) for a, b, why in disputed if why == "required" or constraints.forbidden[b, a])
@@ -60,9 +68,12 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
         walker = Walker(ground, best, rng, share(0.85 / (count - chain + 0.2)))
         if ground is not landscape:
             walker.improve(size if uneven else 0)
-        if drawn := list(itertools.islice(posterior_draws(walker), round(_DRAWS * effort / count))):
+        drawn = _chain(walker, round(_DRAWS * effort / count), share(0.9), deadline)
+        if len(drawn) >= _LEAST_DRAWS:
             chains.append(drawn[min(_BURN_IN, len(drawn) // 4) :])
-        if time.time() > deadline:
+        elif not chains:  # On a wide table the climb was cut short too, and a sweep may have got further.
+            best = max(best, walker.dag(), key=lambda dag: evidence.by_variable(dag).sum())
+        if time.time() > deadline or len(drawn) < _BURN_IN:
             break
     # Each chain counts the same, however far it got.
     longest = max(map(len, chains), default=0)
@@ -74,8 +85,19 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
         [(a, b) for b, group in enumerate(dag) for a in sorted(group)] for dag in draws[:: 1 + len(draws) // _KEPT]
     )
     arrows = _hedged(agreed.arrows, constraints) if uneven else agreed.arrows
-    graph = problem.graph(agreed.pdag, "cpdag")
-    return Estimate(graph, arrows if draws else None, len(draws), disputed, dags=kept, uneven=uneven)
+    graph, enough = problem.graph(agreed.pdag, "cpdag"), len(draws) >= _BURN_IN
+    return Estimate(graph, arrows if enough else None, len(draws), disputed, dags=kept if enough else (), uneven=uneven)
+
+
+def _chain(walker: Walker, wanted: int, last_start: float, deadline: float) -> list[Parents]:
+    """Where sweeps are slow, a chain takes the time of those after it, since they would only repeat its burn-in."""
+    own_deadline, walker.deadline = walker.deadline, last_start
+    drawn = []
+    for draw in itertools.islice(posterior_draws(walker, deadline), wanted):
+        drawn.append(draw)
+        if len(drawn) > 2 * _BURN_IN and time.time() > own_deadline:
+            break
+    return drawn
 
 
 def _hedged(arrows: np.ndarray, constraints: Constraints) -> np.ndarray:

@@ -15,7 +15,7 @@ from tetradauto.files import FilePath, read_text, write_together
 from tetradauto.graph.formats.edge_list import to_csv
 from tetradauto.graph.formats.tetrad_text import to_text
 from tetradauto.options import spare_inputs
-from tetradauto.runs.journal import JOURNAL
+from tetradauto.runs.journal import JOURNAL, started_with
 from tetradauto.runs.result import Result
 from tetradauto.runs.sharing import shareable, with_table_found
 from tetradauto.runs.stored import FORMAT, from_plain, to_plain
@@ -111,10 +111,12 @@ def _starts_as(path: Path, pattern: bytes) -> bool:
 
 
 def fingerprint_of(folder: Path) -> Fingerprint | None:
-    """Of the table of a finished run."""
+    """Of the table that the journal's trials were run on."""
+    digest = started_with(folder)[1]
     with contextlib.suppress(InputError):
-        return load_run(folder).fingerprint
-    return None
+        if (finished := load_run(folder).fingerprint).digest == digest:
+            return finished
+    return Fingerprint((), digest) if digest else None
 
 
 def load_run(folder: FilePath) -> Result:

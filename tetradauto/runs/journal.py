@@ -36,11 +36,12 @@ def trial_from_plain(plain: dict[str, Any]) -> Trial:
     return Trial(configuration=Configuration(plain["algorithm"], tuple(plain["settings"].items())), **rest)
 
 
-def seed_of(folder: Path) -> int:
-    """0 where there is no sound journal, which reading it then reports."""
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError), (folder / JOURNAL).open("rb") as file:
-        return int(json.loads(file.readline())["seed"])
-    return 0
+def started_with(folder: Path) -> tuple[int, str]:
+    """The seed and the table's digest. 0 and nothing where there is no sound journal, which reading it then reports."""
+    with contextlib.suppress(OSError, *_DAMAGE), (folder / JOURNAL).open("rb") as file:
+        subject = json.loads(file.readline())
+        return int(subject["seed"]), str(subject["data"])
+    return 0, ""
 
 
 class Journal:

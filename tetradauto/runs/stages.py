@@ -207,8 +207,10 @@ class Stages:
         except KeyboardInterrupt:
             self.interrupted, status, reason = True, "failed", "interrupted"
         if status == "ok":
-            if not value.draws:
-                self.study.notes.append("There was no time to weigh the edges. Raise the budget for probabilities.")
+            if value.arrows is None:
+                self.study.notes.append(
+                    "The budget was too short for this table, so the graph is rough and has no probabilities. Raise it."
+                )
             elif value.draws < _FEW_DRAWS:
                 self.study.notes.append(
                     f"The probabilities rest on only {value.draws} draws. Raise the budget for more."

@@ -1,6 +1,7 @@
 """Drawing DAGs from the posterior, around a good order."""
 
 import math
+import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,9 +13,9 @@ from tetradauto.learners.order.search import Walker
 
 
 @entry
-def resample_parents(scorer: Scorer, m: Memory, s: State) -> None:
-    """Gibbs steps for each family under a fixed order: toggle each candidate, then offer each parent a stand-in."""
-    for child in range(len(s.order)):
+def resample_parents(scorer: Scorer, m: Memory, s: State, begin: int, end: int) -> None:
+    """Gibbs steps for these families under a fixed order: toggle each candidate, then offer each parent a stand-in."""
+    for child in range(begin, end):
         for at in range(s.rank[child] // 2):
             parent = np.int64(s.order[at])
             odds = gain(scorer, m, s, child, child, look_up(scorer, m, s, child, child), parent)
@@ -43,13 +44,18 @@ def _seed(seed: int) -> None:
     np.random.seed(seed)
 
 
-def posterior_draws(walker: Walker) -> Iterator[list[set[int]]]:
-    """Each variable's parents, after each sweep through the order. The first few depend on the start."""
-    landscape = walker.landscape
+def posterior_draws(walker: Walker, deadline: float = math.inf) -> Iterator[list[set[int]]]:
+    """Each variable's parents, after each sweep through the order. The first few depend on the start.
+
+    No sweep begins after the walker's own deadline. One that is under way at `deadline` is given up.
+    """
+    landscape, step = walker.landscape, walker.landscape.batch
     _seed(int(walker.rng.integers(2**31)))
     while not walker.late:
         walker.move(walker.rng.permutation(landscape.size), SAMPLE)
         drawn = walker.snapshot()
-        for _ in range(2):
-            resample_parents(landscape.scorer, landscape.memory, drawn)
+        for begin in [*range(0, landscape.size, step)] * 2:
+            if time.time() > deadline:
+                return
+            resample_parents(landscape.scorer, landscape.memory, drawn, begin, min(begin + step, landscape.size))
         yield [set(row[:count].tolist()) for row, count in zip(drawn.parents[:-2], drawn.sizes[:-2], strict=True)]

@@ -189,7 +189,8 @@ def neighbourly_order(correlation: np.ndarray, first: int) -> np.ndarray:
     order, factor, left = [first], np.zeros((size, size)), np.ones(size)
     for j in range(size - 1):
         last = order[-1]
-        factor[j] = (correlation[last] - factor[:j, last] @ factor[:j]) / math.sqrt(max(left[last], 1e-6))
+        if left[last] > 1e-6:  # With more columns than rows, the later ones add nothing.
+            factor[j] = (correlation[last] - factor[:j, last] @ factor[:j]) / math.sqrt(left[last])
         left -= factor[j] ** 2
         left[last] = np.inf
         order.append(int(left.argmin()))

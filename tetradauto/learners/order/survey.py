@@ -57,9 +57,12 @@ def survey(problem: Problem, seed: int, deadline: float) -> Survey:
 
 def _first_search(problem: Problem, seed: int, deadline: float) -> Survey:
     sample, constraints, rng = problem.sample, problem.constraints, np.random.default_rng(seed)
-    halfway = (time.time() + deadline) / 2
     if (wild := None if sample.moments_only else wild_cells(sample)) is not None:
         sample = sample.with_values(np.where(wild, np.nan, sample.values))
+    # Blanks and categories have work of their own after the first looks.
+    looked_by = (
+        deadline if sample.continuous.all() and not np.isnan(sample.values).any() else (time.time() + deadline) / 2
+    )
     few = rng.permutation(sample.rows)[:_ROWS] if sample.rows > _ROWS else slice(None)
     views = [(sample, np.zeros(sample.columns))]
     if not sample.moments_only and (transformed := normalised(sample))[1].any():
@@ -67,7 +70,7 @@ def _first_search(problem: Problem, seed: int, deadline: float) -> Survey:
     looks: list[tuple[float, Sample, Weights, np.ndarray]] = []
     for view, jacobians in views:
         part = view.take(few)
-        stop = time.time() + (halfway - time.time()) / (len(views) - len(looks))
+        stop = time.time() + (looked_by - time.time()) / (len(views) - len(looks))
         evidence, dag = _look(
             Imputation(part, 1, rng).stacked,
             Weights.linear() if sample.moments_only else Weights(),
@@ -110,7 +113,7 @@ def _look(
     if dag is None and sample.numeric:
         penalty = 1 + 2 * np.log(size) / np.log(evidence.rows)  # The extended BIC, which holds up on wide tables.
         order = neighbourly_order(evidence.correlation(), int(start[0]))
-        walker = Walker(Landscape(evidence, constraints, penalty), order, rng, (time.time() + deadline) / 2)
+        walker = Walker(Landscape(evidence, constraints, penalty), order, rng, (time.time() + 2 * deadline) / 3)
         walker.improve(2 * size)
         weigh(evidence, start := walker.dag())
     landscape = Landscape(evidence, constraints)

@@ -105,6 +105,29 @@ def test_a_code_for_no_answer_is_not_the_top_of_the_scale(code):
     assert column(load_table(people(rating=coded), continuous="rating"), "rating").blanks == 0
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "codes"), [(14, 45, [99]), (14, 45, [98, 99]), (700, 5000, [9999]), (0, 1, [7, 9])]
+)
+def test_codes_that_recur_need_not_lie_as_far_out(low, high, codes):
+    coded = np.random.default_rng(0).integers(low, high + 1, ROWS)
+    coded[:6] = np.resize(codes, 6)
+    assert column(load_table(people(answer=coded)), "answer").blanks == 6
+
+
+def test_quantities_that_look_like_codes_or_row_numbers_stay():
+    amounts = np.random.default_rng(0).integers(100, 900, ROWS)
+    by_age = people(postal_workers=amounts, zip_sales=amounts[::-1]).groupby("age").mean(numeric_only=True).round()
+    assert {each.type for each in load_table(by_age.reset_index()).columns if not each.set_aside} == {"continuous"}
+    assert load_table(by_age.reset_index()).sample.columns == 5
+    assert column(load_table(people(patient_id=amounts // 20)), "patient_id").set_aside
+
+
+def test_labels_in_alphabetical_order_are_no_scale(tmp_path):
+    labels = {"trust": dict(enumerate(sorted(AGREEMENT), 1))}
+    pyreadstat.write_dta(people(trust=ratings()), tmp_path / "t.dta", variable_value_labels=labels)
+    assert column(load_table(tmp_path / "t.dta"), "trust").type == "categorical"
+
+
 def test_a_real_99_stays():
     scores = np.random.default_rng(0).integers(40, 100, ROWS)
     assert column(load_table(people(score=np.append(scores[1:], 99))), "score").blanks == 0

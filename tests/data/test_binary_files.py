@@ -40,7 +40,7 @@ def test_each_format_gives_the_same_table_with_its_labels(tmp_path, ending):
 
 def test_a_label_on_a_number_is_pointed_out(tmp_path):
     pyreadstat.write_sav(CODED.assign(C=[99, *CODED.C[1:]]), tmp_path / "t.sav", variable_value_labels=LABELS)
-    assert "C have labels: 99.0 (refused)" in load_table(tmp_path / "t.sav").notes[0]
+    assert "C have labels: 99 (refused)" in load_table(tmp_path / "t.sav").notes[0]
 
 
 def test_a_file_from_sas_reads_as_r_reads_it(tmp_path):

@@ -8,7 +8,18 @@ from scipy.stats import binomtest
 import plain_tetrad
 from plain_tetrad import in_worker
 from support import collider, edges, factors, linear, series, skeleton
-from tetradauto import Knowledge, TetradSearch, export, fit, load_run, read_graph, simulate, write_tetrad
+from tetradauto import (
+    InputError,
+    Knowledge,
+    TetradSearch,
+    effect,
+    export,
+    fit,
+    load_run,
+    read_graph,
+    simulate,
+    write_tetrad,
+)
 from tetradauto.api.exchange import parse_graph
 from tetradauto.knowledge.constraints import bind
 from tetradauto.learners.registry import ALGORITHMS
@@ -71,6 +82,9 @@ def test_fit_gives_tetrads_graph_or_says_why_not(tmp_path, name, kind, setting):
 def test_rarer_settings_give_exactly_tetrads_graph(tmp_path, name, setting, rows):
     frame = linear("AB AC BD CD DE", rows=rows, strength=0.6, noise="skewed")
     result = fit(frame, name, set=setting)
+    if "kci-test" in setting.values():  # Tetrad's bandwidths are right only for standardised columns.
+        assert fit(100 * frame, name, set=setting).graph == result.graph
+        frame = (frame - frame.mean()) / frame.std()
     plain = in_tetrad(tmp_path, frame, name, result.winner.configuration.settings)
     assert edges(result) == edges(plain.over(frame)) != set()
 
@@ -108,6 +122,9 @@ def test_images_gives_tetrads_graph_and_its_fges_works(tmp_path):
     plain = in_worker(plain_tetrad.search, paths, 0, "images", result.winner.configuration.settings)
     assert edges(result) == edges(parse_graph(plain, "Tetrad")) == {"A --> C", "B --> C", "C --> D"}
     assert fit(stacked, "images", subject="person").graph == result.graph
+    with pytest.raises(InputError, match="rows of one"):
+        effect(result, "C", "D", data=stacked)
+    assert effect(result, "C", "D", data=stacked.query("person == 1")).estimate == pytest.approx(-0.8, abs=0.1)
     line = f"--algorithm images --score sem-bic --data-type continuous --delimiter tab --out {tmp_path} --dataset"
     assert edges(causal_cmd.run([*line.split(), ",".join(paths)])[0]) == edges(result)
 

@@ -108,8 +108,9 @@ def test_the_older_arguments_of_pc_choose_plain_pc():
 
 
 def test_factors_through_tetrad_search():
-    search = TetradSearch(factors())
-    search.run_fofc()
+    search = TetradSearch(factors().assign(noise=np.random.default_rng(9).normal(size=1500)))
+    with pytest.warns(match="No factor was found for noise"):
+        search.run_fofc()
     assert "(L1);(L2);(L3)" in search.get_string() and "(L1)" in search.get_dag_string()
 
 

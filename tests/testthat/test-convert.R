@@ -69,3 +69,10 @@ test_that("igraph's files are read by name, and igraph reads ours", {
   igraph::write_graph(igraph::make_graph(~ x - y), file, "graphml")
   expect_equal(edges_of(as_causal_graph(file)), "x --- y")
 })
+
+test_that("lavaan's model leaves out what was set aside, and lets the past covary", {
+  frame <- cbind(collider(), remark = paste("said", 1:500))
+  expect_equal(lavaan::fitMeasures(lavaan::sem(to_lavaan(fit(frame, "boss")), frame), "df")[[1]], 3)
+  table <- lavaan::lavaanify(to_lavaan(fit(collider()[1:2], "boss", lags = 1)), fixed.x = FALSE)
+  expect_gt(table$free[table$lhs == "a.1" & table$rhs == "b.1"], 0)
+})

@@ -18,6 +18,7 @@ from tetradauto.graph.model import Graph
 from tetradauto.inference.adjustment import Adjustment, Possibilities, in_class, in_diagram, in_pag, optimal_adjustment
 from tetradauto.inference.estimation import interval, size_of
 from tetradauto.inference.model_check import ModelCheck, check_model
+from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.names import find
 from tetradauto.report.terminal import effect_summary
 from tetradauto.runs.folder import load_run
@@ -62,6 +63,8 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
     x, y = (_usable(name, graph, table, role) for name, role in ((cause, "cause"), (outcome, "outcome")))
     if x == y:
         raise InputError("The cause and the outcome are the same column. Name two.")
+    if result and ALGORITHMS[result.winner.algorithm].finds_latents:
+        raise InputError(f"{result.winner.algorithm} seeks no effects among the columns. Run discover for those.")
     names, sample = [table.names[j] for j in table.used], table.sample
     graph = graph.among(names)
     adjustments, deciding = _possibilities(graph, x, y)
@@ -138,6 +141,11 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
         raise InputError(
             f"The graph has variables that the table lacks: {listing(absent)}. Match their names, or mark them as "
             "latent if they are unmeasured."
+        )
+    if table.subjects is not None and not recipe["lags"] and table.subjects.any():
+        raise InputError(
+            f"The graph holds within each {recipe['subject']}, and pooling them could even reverse an effect. "
+            "Give the rows of one of them in the option data."
         )
     if graph.kind == "skeleton":
         raise InputError("The graph is a skeleton, which has no directions. Use an algorithm such as pc.")

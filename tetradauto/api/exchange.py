@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -47,7 +48,10 @@ def export(graph: GraphSource, format: str, *, out: FilePath | None = None, over
     The text formats are tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag and pcalg-pag.
     """
     formats: dict[str, Callable[[Graph], Any]] = {**TEXT_FORMATS, **({} if out else _OBJECT_FORMATS)}
-    exported = formats[options.one_of(format, "format", formats)](read_graph(graph))
+    run = load_run(graph) if isinstance(graph, str | os.PathLike) and Path(graph).is_dir() else graph
+    if isinstance(run, Result):
+        formats["lavaan"] = partial(lavaan.to_lavaan, set_aside=[each.name for each in run.columns if each.set_aside])
+    exported = formats[options.one_of(format, "format", formats)](read_graph(run))
     if out:
         write_text(options.new_file(out, overwrite, files_of(graph)), exported)
     return exported

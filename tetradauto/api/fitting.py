@@ -4,12 +4,13 @@ import contextlib
 import math
 import time
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 from tetradauto import options
 from tetradauto.data.reading import DataSource
 from tetradauto.data.table import BlankCodes, Names, load_table
-from tetradauto.errors import InputError
+from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath
 from tetradauto.inference.bootstrap import ENSEMBLES, Resampling
 from tetradauto.inference.estimate import Estimate
@@ -107,6 +108,10 @@ def fit(
         graph, _, notes, _ = value_of(outcome, brief(configuration))
         if notes:
             study.notes.append(f"Changed from what {record.name} gave: {'; '.join(notes)}.")
+        if record.finds_latents and (alone := list(compress(study.names, ~graph.marks().any(axis=0)))):
+            study.notes.append(
+                f"No factor was found for {listing(alone)}. The graph says nothing of how they are related."
+            )
         if record.caveat and record.backend == "tetrad":
             study.notes.append(record.caveat)
         seconds, finished = round(outcome.seconds, 4), round(time.time() - started, 3)

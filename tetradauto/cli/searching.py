@@ -14,7 +14,7 @@ Data = Annotated[
     Path,
     Argument(
         help="The table: text, JSON lines, Excel, Parquet, Feather, Stata, SPSS, SAS or R data, or a covariance file. "
-        "It may be compressed, and - is standard input.",
+        "A file may be compressed. - is text on standard input.",
         show_default=False,
     ),
 ]

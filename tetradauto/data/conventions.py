@@ -20,12 +20,13 @@ _BLANK_CODES = [
     *(1 - 10**digits for digits in range(1, 10)),
     *(-7, -8, -77, -88, -98, -998, 99.9, 999.9, -99.9, -999.9),
 ]
-_FAR, _VERY_FAR = 3, 10
-"""In ranges of the other values. A code that occurs only once has to lie further out."""
+_DIGIT_CODES = [7, 8, 9]
+_FAR = {1: 10, 2: 3, 3: 1}
+"""How far out a code must lie, in ranges of the other values, if it occurs once, twice or more often."""
 _COMMON = 0.1
 _TICKS = {"checked", "ticked", "selected", "x", "y", "yes", "true", "on", "\u2713", "\u2714"}
 _UNTICKED = "(blank)"
-_POSTCODE_WORDS = {"zip", "zipcode", "postcode", "postal", "plz", "fips"}
+_POSTCODE_NAME = re.compile(r"\b(zip|(zip|post|postal) ?code|plz|fips( code)?)( ?\d+)?$")
 
 
 def as_meant(column: Column, row: np.ndarray, frame: pd.DataFrame) -> Reading:
@@ -69,12 +70,15 @@ def _codes(column: Column, row: np.ndarray, cells: pd.Series) -> Reading:
     """No quantity is written 00501."""
     written = cells.dropna().astype(str).str.strip() if cells.dtype.kind == "O" else pd.Series([], dtype=str)
     padded = written[written.str.fullmatch(r"0\d\d+")]
-    if not (len(padded) or _POSTCODE_WORDS & set(words_of(column.name))) or (row[row == row] % 1).any():
+    if not (len(padded) or _POSTCODE_NAME.search(" ".join(words_of(column.name)))) or (row[row == row] % 1).any():
         return None
     width = int(padded.str.len().max()) if len(padded) else 0
     text = pd.Series(row).map(lambda code: f"{code:0{width}.0f}", na_action="ignore")
     why = "its leading zeros" if len(padded) else "its name"
-    return from_labels(column.name, text, row, None), f"{column.name} is read as codes, not quantities, by {why}."
+    meant = from_labels(column.name, text, row, None)
+    if meant.set_aside:
+        meant = replace(meant, set_aside=f"holds codes, by {why}, and too many to use. If not, name it as continuous")
+    return meant, f"{column.name} is read as codes, not quantities, by {why}."
 
 
 def _blank_codes(column: Column, row: np.ndarray) -> Reading:
@@ -82,7 +86,8 @@ def _blank_codes(column: Column, row: np.ndarray) -> Reading:
     if not np.isin([np.nanmin(row), np.nanmax(row)], [*_BLANK_CODES, 9]).any():
         return None
     values, counts = np.unique(row[row == row], return_counts=True)
-    codes = [value for value in values[np.isin(values, [*_BLANK_CODES, 9])] if _stands_out(value, values, counts)]
+    codes = [value for value in values[np.isin(values, _BLANK_CODES)] if _stands_out(value, values, counts)]
+    codes += _digit_codes(values, counts)
     if not codes:
         return None
     found = np.isin(row, codes)
@@ -100,9 +105,21 @@ def _stands_out(code: float, values: np.ndarray, counts: np.ndarray) -> bool:
     if len(real) < 2:
         return False
     gap, span = max(code - real[-1], real[0] - code), real[-1] - real[0]
-    is_rating = real[0] in (0, 1) and (np.diff(real) == 1).all()
-    if count > counts.sum() / 4 and not (is_rating and abs(code) > 9):
+    if count > counts.sum() / 4 and not (_is_rating(real) and abs(code) > 9):
         return False  # An arm of a design, such as the doses 1, 10 and 99.
-    if code == 9:  # A count thins out towards its top, and so can reach 9. A short rating does not.
-        return bool(is_rating and count > 1 and real[-1] <= 5 and counts[is_real][-1] > _COMMON * counts.sum())
-    return bool(gap > (_FAR if count > 1 else _VERY_FAR) * span or (code < 0 <= real[0] and count > 1))
+    long_tailed = counts[values < real[0] + span / 10].sum() > counts.sum() / 2  # There, 99999 may mean "or more".
+    return bool(gap > _FAR[min(count, 2 if long_tailed else 3)] * span or (code < 0 <= real[0] and count > 1))
+
+
+def _is_rating(values: np.ndarray) -> bool:
+    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _digit_codes(values: np.ndarray, counts: np.ndarray) -> list[float]:
+    """9, with any 7 or 8, above a short rating. A count thins out towards its top, and so can reach 9 by itself."""
+    is_code = np.isin(values, _DIGIT_CODES)
+    is_real = ~is_code & ~np.isin(values, _BLANK_CODES)
+    real, codes, rows = values[is_real], values[is_code], counts.sum()
+    if 9 not in codes or not _is_rating(real) or real[-1] > min(5, codes[0] - 3):
+        return []
+    return list(codes) if 1 < counts[is_code].sum() <= rows / 4 and counts[is_real][-1] > _COMMON * rows else []

@@ -12,6 +12,9 @@ _ID_NAME = re.compile(r"\b(id|identifier|mrn|uid|seqn|(record|patient|case|seria
 _RANK_WORDS = {"rank", "ranking", "ranked", "place", "position"}
 _LETTERED = re.compile(r"(\d+)([A-Z]?)")
 _FIRSTS = {0, 1, *(10**digits + 1 for digits in range(2, 10))}
+_DROPPED = 5
+"""The first few cases may be missing."""
+_LAST_YEAR = 2100
 _EXPECTED_TIES = 7
 """A measurement that should have so many ties has none once in a thousand tables."""
 _SLIPS = 0.02
@@ -40,11 +43,12 @@ def numbering(name: str, row: np.ndarray, others: np.ndarray) -> str:
     distinct = np.unique(seen)
     steps, ties = np.diff(distinct), len(seen) - len(distinct)
     if ties > _SLIPS * len(seen):
-        return ""
+        return "is an identifier" if name != ROW_NAMES and is_named_as_id(name) else ""
     expected = len(seen) ** 2 / (2 * (np.ptp(distinct) + 1))
     too_few_ties = expected > _EXPECTED_TIES and ties <= _SLIPS * expected
-    # Even steps above 1 are a design, such as doses.
-    if (steps == 1).all() or (too_few_ties and steps.min() == 1):
+    starts_as_count = distinct[0] > _LAST_YEAR or any(0 <= distinct[0] - first < _DROPPED for first in _FIRSTS)
+    # Even steps above 1 are a design, such as doses. A table with one row for each age has gaps and no ties too.
+    if (steps == 1).all() or (too_few_ties and steps.min() == 1 and starts_as_count):
         in_order = abs(np.sign(np.diff(seen)).mean()) > 0.9
         return "is a row number" if in_order or is_named_as_id(name) or not _is_related(row, others) else ""
     return "is a row number" if name == ROW_NAMES else "is an identifier" if is_named_as_id(name) else ""

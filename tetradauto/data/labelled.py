@@ -1,7 +1,7 @@
 """Numbers with value labels, as Stata, SPSS, SAS and R's haven keep them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -33,9 +33,19 @@ def is_no_answer(label: str) -> bool:
     return bool(_NO_ANSWER.fullmatch(label.casefold()))
 
 
-def is_scale(labels: Iterable[str]) -> bool:
+def is_scale(labels: Sequence[str]) -> bool:
+    """Words in the order of the alphabet were numbered by a program, such as Stata's encode."""
+    if list(labels) == sorted(labels) and all(label[:1].isalpha() for label in labels):
+        return False
     steps = [bool(_STEP.match(label.casefold())) for label in labels if not is_no_answer(label)]
     return len(steps) > 2 and sum(steps) >= _STEPS_KNOWN * len(steps)
+
+
+def partly_labelled(name: str, cells: pd.Series, labels: Mapping[Any, str]) -> str:
+    """A note, if any of the labelled values occur."""
+    seen = [f"{str(code).removesuffix('.0')} ({label})" for code, label in labels.items() if (cells == code).any()]
+    note = f"Only some values of {name} have labels: {listing(seen, 5)}. Give any that are blanks to na."
+    return note if seen else ""
 
 
 def with_labels(
@@ -50,9 +60,7 @@ def with_labels(
             levels = list(dict.fromkeys(known[code] for code in codes))
             frame[name] = pd.Categorical(frame[name].map(known), levels, measures.get(name) == "ordinal")
             undeclared += [name] * (measures.get(name) != "ordinal")
-        elif seen := [f"{code} ({known[code]})" for code in codes if (frame[name] == code).any()]:
-            remarks[name] = (
-                f"Only some values of {name} have labels: {listing(seen, 5)}. Give any that are blanks to na."
-            )
+        elif remark := partly_labelled(name, frame[name], {code: known[code] for code in codes}):
+            remarks[name] = remark
     frame.attrs |= {LABELLED: undeclared, REMARKS: remarks}
     return frame

@@ -27,7 +27,12 @@ def read_text_table(path: FilePath) -> pd.DataFrame:
     if records := _JSON.match(text):
         with reading(path, "Give one JSON object for each row."):
             options = {"dtype": False, "convert_axes": False, "precise_float": True}
-            return pd.read_json(io.StringIO(text), lines=not records[1], **options)
+            frame = pd.read_json(io.StringIO(text), lines=not records[1], **options)
+        if len(frame) == 1:
+            raise InputError(
+                f'{path} holds one JSON object. Give one for each row, as orient="records" does in pandas.'
+            )
+        return frame
     return (read_covariance if is_covariance(text) else read_delimited)(text, str(path))
 
 

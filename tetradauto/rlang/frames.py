@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tetradauto.data.labelled import LABELLED
+from tetradauto.data.labelled import LABELLED, REMARKS, partly_labelled
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath
 from tetradauto.rlang.session import RError, r_call, r_process
@@ -25,7 +25,7 @@ _DESCRIBE = """function(frame) lapply(frame, function(x) {
     labels <- sort(labels[!is.na(labels)])
     return(list("labelled", as.double(match(values, labels)), enc2utf8(make.unique(names(labels)))))
   }
-  if (!is.character(values)) return(list("number", as.double(values)))
+  if (!is.character(values)) return(list("number", as.double(values), as.character(names(labels)), as.double(labels)))
   words <- unique(values[!is.na(values)])
   list("text", as.double(match(values, words)), enc2utf8(words))
 })"""
@@ -40,9 +40,15 @@ _READ = """function(path) {
 def from_r(frame: Any) -> pd.DataFrame:
     names, rows = list(r_call("function(frame) enc2utf8(names(frame))", frame)), r_call("nrow", frame)[0]
     described = dict(enumerate(r_call(_DESCRIBE, frame)))
-    columns = {j: _column(str(names[j]), rows, *parts) for j, parts in described.items()}
+    columns = {j: _column(str(names[j]), rows, *list(parts)[:3]) for j, parts in described.items()}
     found = pd.DataFrame(columns).set_axis(names, axis=1)
     found.attrs[LABELLED] = [names[j] for j, parts in described.items() if parts[0][0] == "labelled"]
+    found.attrs[REMARKS] = {
+        names[j]: remark
+        for j, (kind, *rest) in described.items()
+        if kind[0] == "number"
+        and (remark := partly_labelled(names[j], columns[j], dict(zip(rest[2], rest[1], strict=True))))
+    }
     return found
 
 

@@ -93,7 +93,8 @@ public final class Bridge {
 
     private static int[] encode(Graph graph, ToIntFunction<Node> number) {
         return graph.getEdges().stream()
-                .flatMapToInt(edge -> IntStream.of(number.applyAsInt(edge.getNode1()), number.applyAsInt(edge.getNode2()),
+                .flatMapToInt(edge -> IntStream.of(
+                        number.applyAsInt(edge.getNode1()), number.applyAsInt(edge.getNode2()),
                         ENDS.indexOf(edge.getEndpoint1()), ENDS.indexOf(edge.getEndpoint2())))
                 .toArray();
     }

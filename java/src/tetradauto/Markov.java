@@ -12,7 +12,7 @@ public record Markov(int[][] facts, double[] pValues, double andersonDarling, do
     /** The facts that the graph calls independent, and then those that it calls dependent. */
     public static Markov[] check(Data data, int[][] marks, String words, String sets, boolean smallest) {
         Tests test = new Tests(data, new Settings(words));
-        MarkovCheck check = new MarkovCheck(Bridge.decode(marks, data.variables), test, ConditioningSetType.valueOf(sets));
+        var check = new MarkovCheck(Bridge.decode(marks, data.variables), test, ConditioningSetType.valueOf(sets));
         check.setFindSmallestSubset(smallest);
         check.setParallelized(false);
         check.generateResults(true);

@@ -1,6 +1,7 @@
 package tetradauto;
 
 import edu.cmu.tetrad.data.DataModel;
+import edu.cmu.tetrad.data.DataTransforms;
 import edu.cmu.tetrad.data.DiscreteVariable;
 import edu.cmu.tetrad.graph.IndependenceFact;
 import edu.cmu.tetrad.graph.Node;
@@ -60,7 +61,8 @@ final class Tests implements IndependenceTest {
                 return new IndTestConditionalCorrelation(data.table(), alpha, 1.0, s.whole("basisType"),
                         s.whole("numBasisFunctions"), s.number("basisScale"));
             case "kci-test": {
-                Kci test = new Kci(data.table(), alpha);
+                // It standardises the data, but takes its bandwidths from the data as given.
+                Kci test = new Kci(DataTransforms.standardizeData(data.table()), alpha);
                 test.setKernelType(List.of(Kci.KernelType.GAUSSIAN, Kci.KernelType.LINEAR, Kci.KernelType.POLYNOMIAL)
                         .get(s.whole("kernelType") - 1));
                 test.setPolyDegree(s.whole("polynomialDegree"));

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from tetradauto.graph.model import Edge, End, Graph
 from tetradauto.names import unused
 
 HEADING = "# lavaan model"
+_LAG = re.compile(r":\d+$")
 _RESERVED = re.compile(
     "if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN|NA(_(integer|real|character|complex)_)?"
 )
@@ -29,8 +30,11 @@ def _r_names(nodes: Sequence[str]) -> list[str]:
     return names
 
 
-def to_lavaan(graph: Graph) -> str:
-    """lavaan has no open edge, so a CPDAG becomes one of its DAGs, and in a PAG all but sure arrows covary."""
+def to_lavaan(graph: Graph, set_aside: Collection[str] = ()) -> str:
+    """lavaan has no open edge, so a CPDAG becomes one of its DAGs, and in a PAG all but sure arrows covary.
+
+    Columns that were `set_aside` stay out of the model, since text or a constant would stop it from being fitted.
+    """
     if graph.kind == "skeleton":
         raise InputError("A skeleton has no directions, and lavaan needs them. Use an algorithm such as pc.")
     names = np.array(_r_names(graph.nodes), object)
@@ -38,6 +42,8 @@ def to_lavaan(graph: Graph) -> str:
         HEADING,
         *(f"# {name} is {json.dumps(node)}" for node, name in zip(graph.nodes, names, strict=True) if name != node),
     ]
+    left_out = np.isin(graph.nodes, list(set_aside)) & ~graph.marks().any(axis=0)
+    past = np.array([_LAG.sub("", node) in set(graph.nodes) - {node} for node in graph.nodes])
     graph = graph.renamed(list(names))
     if graph.kind == "pag":
         arrows = Graph.of(names, (edge for edge in graph.edges if edge.symbol == "-->")).adjacency()
@@ -51,17 +57,20 @@ def to_lavaan(graph: Graph) -> str:
     loadings = arrows & latent[:, None] & ~latent
     regressions = arrows & ~loadings
     # Unless told not to, sem() lets the first causes covary, and the last effects too.
-    first, last = ~arrows.any(axis=0), ~regressions.any(axis=1) & regressions.any(axis=0)
+    first, last = ~arrows.any(axis=0) & ~left_out, ~regressions.any(axis=1) & regressions.any(axis=0)
     unlinked = (np.outer(first, first) | np.outer(last, last)) & ~covary
+    in_the_past = np.outer(past, past)  # No edge was sought there, so none is ruled out.
     lines += [f"{names[j]} =~ {' + '.join(names[loadings[j]]) or 0}" for j in np.flatnonzero(latent)]
     for operator, prefix, matrix in (
         ("~", "", regressions.T),
         ("~~", "", np.triu(covary)),
-        ("~~", "0*", np.triu(unlinked, 1)),
+        ("~~", "0*", np.triu(unlinked & ~in_the_past, 1)),
+        ("~~", "NA*", np.triu(in_the_past, 1)),
     ):
         for name, row in zip(names, matrix, strict=True):
             lines += [f"{name} {operator} {' + '.join(prefix + names[row])}"] * bool(row.any())
-    return "\n".join([*lines, *(f"{name} ~~ {name}" for name in names), ""])
+    lines += [f"{'# ' * out}{name} ~~ {name}" for name, out in zip(names, left_out.tolist(), strict=True)]
+    return "\n".join([*lines, ""])
 
 
 def from_lavaan(text: str, source: str) -> Graph:
@@ -69,9 +78,9 @@ def from_lavaan(text: str, source: str) -> Graph:
     original = {name: json.loads(node) for name, node in re.findall(r'(?m)^# (\S+) is (".*")$', text)}
     open_pairs = set(map(frozenset, re.findall(r"(?m)^# The direction of (\S+) --- (\S+)", text)))
     nodes, edges, latent = [], [], []
-    for left, operator, right in re.findall(r"(?m)^([\w.]+) (=~|~~?) (.*)$", text):
+    for left, operator, right in re.findall(r"(?m)^(?:# )?([\w.]+) (=~|~~?) (.*)$", text):
         latent += [left] * (operator == "=~")
-        for other in (other for other in right.split(" + ") if not other.startswith("0")):
+        for other in (other for other in right.split(" + ") if not other.startswith(("0", "NA*"))):
             if other == left:
                 nodes.append(left)
             elif operator == "~~":

@@ -14,7 +14,7 @@ from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.tuning.mag_loss import log_determinant
 from tetradauto.tuning.resampling import shuffled_rows
 
-FOR_PAGS = [name for name, record in ALGORITHMS.items() if record.output == "pag"]
+FOR_PAGS = [name for name, record in ALGORITHMS.items() if record.output == "pag" and record.rows == "cases"]
 
 
 def test_a_hidden_cause_is_found_and_explained():

@@ -71,6 +71,15 @@ def memory(folder: Path) -> None:
     print(f"It ended with {len(tetradauto.load_run(folder / 'run').trials):,} trials on record")
 
 
+def calls(_: Path) -> None:
+    frame = tetradauto.simulate(nodes=8, data="mixed", categories=3).data
+    for call in range(1, 151):
+        tetradauto.discover(frame, algorithms="order", trials=1, workers=1)
+        if call in (10, 150):
+            processes = (psutil.Process(), *psutil.Process().children())
+            print(f"call {call}:", ", ".join(f"{each.memory_info().rss / 1e6:.0f} MB" for each in processes))
+
+
 def workers(_: Path) -> None:
     """The same trials each time. One worker and two take turns, so that a slow spell of the machine hits both."""
     frame = tetradauto.simulate(nodes=25, degree=3, seed=1).data
@@ -111,7 +120,7 @@ def ceiling(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (kills, memory, workers, ceiling)}
+    parts = {part.__name__: part for part in (kills, memory, calls, workers, ceiling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     with tempfile.TemporaryDirectory() as scratch:

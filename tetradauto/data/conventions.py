@@ -68,13 +68,15 @@ def _tick_box(column: Column, row: np.ndarray, frame: pd.DataFrame) -> Reading:
 
 def _codes(column: Column, row: np.ndarray, cells: pd.Series) -> Reading:
     """No quantity is written 00501."""
-    written = cells.dropna().astype(str).str.strip() if cells.dtype.kind == "O" else pd.Series([], dtype=str)
-    padded = written[written.str.fullmatch(r"0\d\d+")]
-    if not (len(padded) or _POSTCODE_NAME.search(" ".join(words_of(column.name)))) or (row[row == row] % 1).any():
+    padded = []
+    if cells.dtype.kind == "O":
+        written = cells.dropna().astype(str).str.strip()
+        padded = written[written.str.fullmatch(r"0\d\d+")].tolist()
+    if not (padded or _POSTCODE_NAME.search(" ".join(words_of(column.name)))) or (row[row == row] % 1).any():
         return None
-    width = int(padded.str.len().max()) if len(padded) else 0
+    width = max(map(len, padded), default=0)
     text = pd.Series(row).map(lambda code: f"{code:0{width}.0f}", na_action="ignore")
-    why = "its leading zeros" if len(padded) else "its name"
+    why = "its leading zeros" if padded else "its name"
     meant = from_labels(column.name, text, row, None)
     if meant.set_aside:
         meant = replace(meant, set_aside=f"holds codes, by {why}, and too many to use. If not, name it as continuous")
@@ -83,7 +85,7 @@ def _codes(column: Column, row: np.ndarray, cells: pd.Series) -> Reading:
 
 def _blank_codes(column: Column, row: np.ndarray) -> Reading:
     """Surveys write 99 or -9 for no answer, well clear of the real values."""
-    if not np.isin([np.nanmin(row), np.nanmax(row)], [*_BLANK_CODES, 9]).any():
+    if not {np.nanmin(row), np.nanmax(row)} & {*_BLANK_CODES, 9}:
         return None
     values, counts = np.unique(row[row == row], return_counts=True)
     codes = [value for value in values[np.isin(values, _BLANK_CODES)] if _stands_out(value, values, counts)]

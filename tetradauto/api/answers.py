@@ -1,14 +1,12 @@
 """`effect` and `check`: from a graph to an answer, and whether to believe it."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from tetradauto.api.exchange import GraphSource, read_graph
+from tetradauto.api.exchange import GraphSource, loaded, read_graph
 from tetradauto.data.reading import DataSource, is_workbook, path_of
 from tetradauto.data.table import Table, load_table
 from tetradauto.errors import InputError, listing
@@ -21,7 +19,6 @@ from tetradauto.inference.model_check import ModelCheck, check_model
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.names import find
 from tetradauto.report.terminal import effect_summary
-from tetradauto.runs.folder import load_run
 from tetradauto.runs.result import Result
 
 
@@ -124,8 +121,7 @@ def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
 
 
 def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None, Graph, Table]:
-    if isinstance(source, str | os.PathLike) and Path(source).is_dir():
-        source = load_run(source)
+    source = loaded(source)
     result, graph = source if isinstance(source, Result) else None, read_graph(source)
     recipe = dict(result.recipe) if result else {}
     path = recipe.pop("path", None)
@@ -142,7 +138,7 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
             f"The graph has variables that the table lacks: {listing(absent)}. Match their names, or mark them as "
             "latent if they are unmeasured."
         )
-    if table.subjects is not None and not recipe["lags"] and table.subjects.any():
+    if table.in_data_sets and np.any(table.subjects):
         raise InputError(
             f"The graph holds within each {recipe['subject']}, and pooling them could even reverse an effect. "
             "Give the rows of one of them in the option data."

@@ -48,13 +48,20 @@ def export(graph: GraphSource, format: str, *, out: FilePath | None = None, over
     The text formats are tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag and pcalg-pag.
     """
     formats: dict[str, Callable[[Graph], Any]] = {**TEXT_FORMATS, **({} if out else _OBJECT_FORMATS)}
-    run = load_run(graph) if isinstance(graph, str | os.PathLike) and Path(graph).is_dir() else graph
+    run = loaded(graph)
     if isinstance(run, Result):
         formats["lavaan"] = partial(lavaan.to_lavaan, set_aside=[each.name for each in run.columns if each.set_aside])
     exported = formats[options.one_of(format, "format", formats)](read_graph(run))
     if out:
         write_text(options.new_file(out, overwrite, files_of(graph)), exported)
     return exported
+
+
+def loaded(source: GraphSource | Any) -> Graph | Result:
+    """The run, where the source is one, and otherwise just its graph."""
+    if isinstance(source, str | os.PathLike) and Path(source).is_dir():
+        return load_run(source)
+    return source if isinstance(source, Result) else read_graph(source)
 
 
 def files_of(source: object) -> list[object]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from tetradauto import options
 from tetradauto.data.reading import DataSource
-from tetradauto.data.table import BlankCodes, Names, load_table
+from tetradauto.data.table import SUBJECT_NEEDS_LAGS, BlankCodes, Names, load_table
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath
 from tetradauto.inference.bootstrap import ENSEMBLES, Resampling
@@ -140,6 +140,6 @@ def _check_needs(record: Algorithm, bootstrap: int, lags: int, subject: str | No
     if record.rows == "data sets" and subject is None:
         raise InputError(f"{record.name} takes several data sets. Name the column that separates them, in subject.")
     if record.rows != "data sets" and subject is not None and not lags:
-        raise InputError("The option subject separates time series, and so needs the option lags.")
+        raise InputError(SUBJECT_NEEDS_LAGS)
     if record.finds_latents and bootstrap:
         raise InputError(f"{record.name} finds other variables in each resample. Leave out the option bootstrap.")

@@ -1,15 +1,13 @@
 """`draw`: a result, a graph or a comparison as a picture."""
 
-import os
 from pathlib import Path
 
 from tetradauto import options
 from tetradauto.api.comparison import Comparison
-from tetradauto.api.exchange import GraphSource, files_of, read_graph
+from tetradauto.api.exchange import GraphSource, files_of, loaded, read_graph
 from tetradauto.files import FilePath, write_bytes
 from tetradauto.names import find
 from tetradauto.report.drawing import ACCENT, INK, Picture, Stroke, arrange, render
-from tetradauto.runs.folder import load_run
 from tetradauto.runs.result import Result
 
 FORMATS = ("svg", "png", "pdf")
@@ -41,8 +39,8 @@ def strokes_of(result: Result) -> list[Stroke]:
 
 
 def picture_of(source: GraphSource | Comparison, focus: str | None = None) -> Picture:
-    if isinstance(source, str | os.PathLike) and Path(source).is_dir():
-        source = load_run(source)
+    if not isinstance(source, Comparison):
+        source = loaded(source)
     caption, latent = "", () if isinstance(source, Comparison) else read_graph(source).latent
     if isinstance(source, Comparison):
         looks = {

@@ -29,6 +29,7 @@ Code = str | int | float
 BlankCodes = Code | Iterable[Code] | Mapping[str, Code | Iterable[Code]]
 
 MIN_ROWS = 10
+SUBJECT_NEEDS_LAGS = "The option subject separates time series, and so needs the option lags."
 
 
 class Fingerprint(NamedTuple):
@@ -60,6 +61,11 @@ class Table:
     @property
     def used(self) -> list[int]:
         return [j for j, column in enumerate(self.columns) if not column.set_aside]
+
+    @property
+    def in_data_sets(self) -> bool:
+        """Whether the subjects separate data sets, and not time series."""
+        return self.subjects is not None and not self.recipe["lags"]
 
     def without(self, names: Collection[str], reason: str) -> "Table":
         """With any columns of these names set aside."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import asdict, replace
 
+from tetradauto.data.table import SUBJECT_NEEDS_LAGS
 from tetradauto.errors import InputError, SearchError, listing
 from tetradauto.graph.model import Graph
 from tetradauto.inference.bootstrap import Resampling
@@ -46,8 +47,8 @@ class Stages:
             if (ALGORITHMS[name].output == "pag") != plan.latent:
                 advice = "allows no hidden causes. Leave out" if plan.latent else "gives a PAG. Add"
                 raise InputError(f"{name} {advice} the option latent, or choose another algorithm.")
-        if study.table.subjects is not None and not study.lagged:
-            raise InputError("The option subject separates time series, and so needs the option lags.")
+        if study.table.in_data_sets:
+            raise InputError(SUBJECT_NEEDS_LAGS)
         study.check_bootstrap(plan.bootstrap)
         self.deadline = study.started + plan.budget
         self.by_evidence = self.judge.name == "evidence"

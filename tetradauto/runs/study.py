@@ -270,7 +270,7 @@ class Study:
         return graph.renamed([*self.names, *latent]).over([*self.table.names, *latent])
 
     def _check(self, estimate: Estimate, deadline: float) -> ModelCheck | None:
-        if estimate.graph.kind == "skeleton" or (self.table.subjects is not None and not self.lagged):
+        if estimate.graph.kind == "skeleton" or self.table.in_data_sets:
             return None  # A skeleton does not say what separates a pair, and pooled data sets have links of their own.
         survey, sample = self.problem.survey, self.problem.sample
         if survey and survey.scored:

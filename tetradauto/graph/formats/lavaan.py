@@ -43,7 +43,8 @@ def to_lavaan(graph: Graph, set_aside: Collection[str] = ()) -> str:
         *(f"# {name} is {json.dumps(node)}" for node, name in zip(graph.nodes, names, strict=True) if name != node),
     ]
     left_out = np.isin(graph.nodes, list(set_aside)) & ~graph.marks().any(axis=0)
-    past = np.array([_LAG.sub("", node) in set(graph.nodes) - {node} for node in graph.nodes])
+    nodes = set(graph.nodes)
+    past = np.array([(present := _LAG.sub("", node)) != node and present in nodes for node in graph.nodes])
     graph = graph.renamed(list(names))
     if graph.kind == "pag":
         arrows = Graph.of(names, (edge for edge in graph.edges if edge.symbol == "-->")).adjacency()

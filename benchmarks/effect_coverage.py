@@ -6,8 +6,8 @@ import time
 import numpy as np
 
 import tetradauto
+from tetradauto.effects.adjustment import in_class
 from tetradauto.graph.equivalence import cpdag
-from tetradauto.inference.adjustment import in_class
 from tetradauto.report.page import page
 
 ROWS, rows = 1000, []

@@ -13,8 +13,8 @@ from suites import tables
 from tetradauto.data.table import load_table
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.kcrl.training import Training
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.registry import ALGORITHMS
+from tetradauto.search.problem import Problem
 
 BASELINES = ("notears", "golem", "gran-dag", "anm", "gcastle-ica-lingam", "gcastle-direct-lingam")
 

@@ -12,8 +12,8 @@ import tetradauto
 from tetradauto.data.table import load_table
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.learners.kcrl.training import Training
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.registry import ALGORITHMS
+from tetradauto.search.problem import Problem
 
 logging.disable()
 torch.set_num_threads(1)

@@ -11,7 +11,7 @@ from sklearn.ensemble import RandomForestRegressor
 
 import tetradauto
 from plain_tetrad import launch
-from tetradauto.tuning.oct import markov_boundaries
+from tetradauto.tuning.losses.oct import markov_boundaries
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--every", type=int, default=10, help="the peer runs every so many configurations")

@@ -9,14 +9,15 @@ from threadpoolctl import threadpool_limits
 
 import tetradauto
 from plain_tetrad import launch
-from tetradauto.data.simulation import Simulation
+from tetradauto.api.simulation import Simulation
 from tetradauto.data.table import load_table
+from tetradauto.evidence.families.registry import linear_gaussian
 from tetradauto.evidence.model import Evidence
-from tetradauto.evidence.weights import Weights
 from tetradauto.graph.equivalence import nearest_dag
 from tetradauto.knowledge.constraints import Constraints
-from tetradauto.learners.order.compiling import compile_kernels
-from tetradauto.learners.order.search import Landscape, Walker, neighbourly_order
+from tetradauto.search.compiling import compile_search
+from tetradauto.search.landscape import Landscape
+from tetradauto.search.order_search import OrderSearch, neighbourly_order
 
 ROWS = 1000
 
@@ -31,20 +32,19 @@ def seconds_to_reach(drawn: Simulation, target: float) -> float:
     """From the data frame on. Infinite if a minute is not enough."""
     start, sample = time.time(), load_table(drawn.data).sample
     free = Constraints.none(sample.columns)
-    evidence = Evidence(sample, Weights.linear(), free.probable)
-    walker = Walker(
+    evidence = Evidence(sample, linear_gaussian(), free.probable)
+    search = OrderSearch(
         Landscape(evidence, free, 2), neighbourly_order(evidence.correlation(), 0), np.random.default_rng(0), start + 60
     )
-    walker.climb()
-    kicks = walker.kicks()
-    while walker.score < target - 1e-3 and next(kicks, False) is None:
-        pass
+    search.climb()
+    while search.score < target - 1e-3 and not search.late:
+        search.kick()
     seconds = time.time() - start
-    return seconds if bic(drawn.data.to_numpy(), walker.dag()) > target - 1e-3 else np.inf
+    return seconds if bic(drawn.data.to_numpy(), search.dag()) > target - 1e-3 else np.inf
 
 
 threadpool_limits(1)
-compile_kernels()
+compile_search()
 for nodes, degree, seed in itertools.product((50, 200), (4, 8), (11, 12)):
     drawn = tetradauto.simulate(nodes=nodes, degree=degree, rows=ROWS, seed=seed)
     x, start = drawn.data.to_numpy(), time.time()

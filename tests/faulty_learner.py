@@ -29,6 +29,7 @@ def run(problem, configuration, seed, deadline):
         case "hangs":
             time.sleep(9000)
         case "dies":
+            print("my last words", flush=True)
             os._exit(1)
         case "exits-java":
             java().JClass("java.lang.System").exit(1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tetradauto.learners.tetrad.jvm import java
-from tetradauto.workers.pool import return_worker, take_worker
+from tetradauto.workers.worker import return_worker, take_worker
 
 ALGORITHMS = {
     **{name: f"oracle.cpdag.{name.title()}" for name in ("boss", "grasp", "fges", "pc", "cpc", "sp", "fas")},

@@ -13,7 +13,7 @@ import pytest
 from r_support import environment
 from support import HUNG, ROOT, chain, command, running, saved, until
 from tetradauto import discover, simulate
-from tetradauto.workers.pool import end_idle_workers
+from tetradauto.workers.worker import end_idle_workers
 
 IN_POOLS = """
 import concurrent.futures, multiprocessing, joblib, psutil, tetradauto
@@ -63,7 +63,7 @@ def test_with_nowhere_to_keep_compiled_code_it_uses_a_private_temporary_folder(t
     )
     for folder in [copy, *filter(Path.is_dir, copy.rglob("*"))]:
         (folder / "__pycache__").touch()  # Unlike permissions, a file in its place stops root too.
-    code = "import tetradauto.learners.order.survey, numba; print(numba.config.CACHE_DIR)"
+    code = "import tetradauto.search.survey, numba; print(numba.config.CACHE_DIR)"
     nowhere = {"HOME": os.devnull, "XDG_CACHE_HOME": os.devnull, "TMPDIR": str(tmp_path)}
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | nowhere, capture_output=True, text=True

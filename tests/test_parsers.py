@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support import table_of
 from tetradauto import InputError, read_graph, read_knowledge
-from tetradauto.data.table import load_table
 from tetradauto.knowledge.constraints import bind
 
 SAMPLES = {
@@ -30,7 +30,7 @@ def test_damaged_files(tmp_path, kind):
         (path := tmp_path / "file").write_text(text, errors="replace", newline="")
         if kind in ("knowledge", "probable"):
             return bind(read_knowledge(path), ["a", "b", "c", "d1", "d2"])
-        return read_graph(path) if kind in ("graph", "dagitty") else load_table(path)
+        return read_graph(path) if kind in ("graph", "dagitty") else table_of(path)
 
     @settings(max_examples=400)
     @given(EDITS)

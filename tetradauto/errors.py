@@ -20,6 +20,15 @@ class TooSlowError(SearchError):
     """A trial gave up, on seeing that it could not end within its limit."""
 
 
+class InternalError(TetradautoError, RuntimeError):
+    """A fault in tetradauto's own code, met in a worker. Its traceback is in `__notes__`."""
+
+
+def traceback_of(error: BaseException) -> str:
+    """That of the worker which the error came from, if it did."""
+    return "\n".join(getattr(error, "__notes__", ()))
+
+
 def listing(items: Iterable[object], most: int = 12) -> str:
     texts = [str(item) for item in items]
     return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")

@@ -8,6 +8,7 @@ from collections.abc import Container, Sequence
 from tetradauto.errors import InputError, listing, suggestion
 
 MAX_COLUMNS = 5000
+"""A run holds several matrices over all pairs, and each then takes 200 MB."""
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _UNREADABLE_IN_TETRAD = re.compile(r"[^\w.\-/&+:]|:(?![1-9]\d*$)|:(?=.*:)|^[-+]")
 

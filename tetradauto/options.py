@@ -1,62 +1,90 @@
-"""Checks for the options that are not about columns."""
+"""How an option is declared. Python's signatures, the command line, R's help and the docs all follow from that.
 
-import math
-import numbers
-import os
-import re
-from collections.abc import Collection, Iterable
-from pathlib import Path
+The declarations themselves are in `data/options.py` and `runs/options.py`. None of these three loads a library.
+"""
+
+import dataclasses
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from tetradauto.errors import InputError, suggestion
 
-Duration = float | str
-
-_UNITS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
-
-
-def seconds(value: Duration, option: str) -> float:
-    match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)\s*([a-z]*)", str(value).strip().lower())
-    if not match or match[2] not in _UNITS or not 0 < float(match[1]) < math.inf:
-        raise InputError(f"{option} cannot be '{value}'. Give a time above zero, such as 30s, 5m or 1h.")
-    return float(match[1]) * _UNITS[match[2]]
+Form = Literal["flag", "whole", "text", "texts", "path", "paths", "none"]
+"""What it takes at the command line. The plural ones may repeat, and "none" is not offered there."""
+F = TypeVar("F", bound=Callable[..., Any])
 
 
-def whole(value: object, option: str, low: int, high: int = 2**31 - 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not low <= float(value) <= high or value % 1:
-        raise InputError(f"{option} cannot be {value!r}. Give a whole number from {low} to {high:,}.")
-    return int(float(value))
+class Option(NamedTuple):
+    default: Any
+    help: str
+    """In words that hold for all three front ends."""
+    accepts: str
+    """Its types in Python, as numpydoc writes them."""
+    form: Form
+    check: Callable[[Any, str], Any] | None = None
+    """From the value and the option's name to the value to use, or an InputError. A default of None skips it."""
+    metavar: str | None = None
+    opposite: str | None = None
+    """The flag that turns it off, where that is not --no-NAME."""
 
 
-def items(value: str | list[str] | tuple[str, ...] | None) -> list[str]:
-    """Text is a list with commas."""
-    texts = [value] if isinstance(value, str) else value or []
-    return [part.strip() for text in texts for part in text.split(",") if part.strip()]
+def option(default: Any, help: str, accepts: str, form: Form, **details: Any) -> Any:
+    """A field of an `Options` record."""
+    return dataclasses.field(default=default, metadata={Option: Option(default, help, accepts, form, **details)})
 
 
-def one_of(value: str, option: str, choices: Collection[str]) -> str:
-    if str(value).lower() not in choices:
-        raise InputError(f"{option} cannot be '{value}'. {suggestion(str(value), choices)}")
-    return value.lower()
+def flag(default: bool, help: str, **details: Any) -> Any:
+    return option(default, help, "bool", "flag", check=lambda value, name: bool(value), **details)
 
 
-def device(value: str) -> str:
-    return one_of(value, "device", ("cpu", "cuda"))
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Options:
+    """A record whose fields are options. Making one checks them."""
+
+    def __post_init__(self) -> None:
+        for name, declared in declared_in(type(self)).items():
+            value = getattr(self, name)
+            if declared.check and not (value is None and declared.default is None):
+                object.__setattr__(self, name, declared.check(value, name))
+
+    @classmethod
+    def among(cls, given: Mapping[str, Any]) -> Self:
+        """From those of the given options that are its own."""
+        return cls(**{name: given[name] for name in declared_in(cls) if name in given})
 
 
-def new_file(path: str | os.PathLike[str], overwrite: bool, inputs: Iterable[object] = ()) -> Path:
-    spare_inputs([Path(path)], inputs)
-    if Path(path).exists() and not overwrite:
-        raise InputError(f"{path} exists. Choose another name, or replace it with the option overwrite.")
-    return Path(path)
+def declared_in(*records: type[Options]) -> dict[str, Option]:
+    return {field.name: field.metadata[Option] for record in records for field in dataclasses.fields(record)}
 
 
-def spare_inputs(outputs: Iterable[Path], inputs: Iterable[object]) -> None:
-    """No option lets a command replace what it reads, under any name. Inputs that are not paths are passed over."""
-    outputs = list(outputs)
-    for given in inputs:
-        if isinstance(given, list | tuple):
-            spare_inputs(outputs, given)
-        elif isinstance(given, str | os.PathLike) and Path(given).exists():
-            for output in outputs:
-                if output.exists() and output.samefile(given):
-                    raise InputError(f"{output} is an input, and is never written over. Choose another place.")
+def refuse_unknown(given: Mapping[str, Any], declared: Mapping[str, Option]) -> None:
+    for name in given:
+        if name not in declared:
+            raise InputError(f"There is no option '{name}'. {suggestion(name, declared)}")
+
+
+def as_numpydoc(declared: Mapping[str, Option]) -> str:
+    """To replace the line "{options}" in a docstring's parameters."""
+    lines = []
+    for name, each in declared.items():
+        lines.append(
+            f"{name} : {each.accepts}, " + ("optional" if each.default in (None, ()) else f"default {each.default!r}")
+        )
+        lines += textwrap.wrap(each.help, 100, initial_indent="    ", subsequent_indent="    ")
+    return "\n".join(lines)
+
+
+def takes(declared: Mapping[str, Option], *, and_more: bool = False) -> Callable[[F], F]:
+    """Spells out a function's `**options` in its signature and its docstring. With `and_more`, it takes others too."""
+
+    def spell_out(function: F) -> F:
+        signature = inspect.signature(function)
+        *own, rest = signature.parameters.values()
+        options = [inspect.Parameter(name, rest.KEYWORD_ONLY, default=each.default) for name, each in declared.items()]
+        function.__signature__ = signature.replace(parameters=[*own, *options, *[rest] * and_more])  # type: ignore[attr-defined]
+        function.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("{options}", as_numpydoc(declared))
+        return function
+
+    return spell_out

@@ -5,6 +5,7 @@ exiting, and leave semaphores behind when the host is R.
 """
 
 import contextlib
+import logging
 import os
 import pickle
 import queue
@@ -13,6 +14,8 @@ import subprocess
 import sys
 import threading
 import time
+import traceback
+from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any, Self
@@ -20,7 +23,11 @@ from typing import Any, Self
 import cloudpickle
 import psutil
 
+_log = logging.getLogger(__name__)
 _IDLE_SECONDS = 600
+"""An idle process then gives its memory back. Someone who works at a prompt seldom pauses for longer."""
+_LAST_LINES, _LONGEST_LINE = 60, 2000
+"""Of what a process printed, kept to explain its death. They hold a crash report of Java's."""
 _ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
     "MALLOC_ARENA_MAX": "2",  # Each further arena takes 64 MB of what ulimit -v allows.
@@ -30,7 +37,7 @@ _Call = tuple[Future[Any], Callable[..., Any], tuple[Any, ...]]
 
 
 class ChildDiedError(Exception):
-    """The process ended, or was killed, before it answered."""
+    """The process ended, or was killed, before it answered. Its last lines are in `__notes__`."""
 
 
 class Child:
@@ -42,6 +49,8 @@ class Child:
         self._lock = threading.Lock()
         self._killed = False
         self._process: subprocess.Popen[bytes] | None = None
+        self._printed: deque[str] = deque(maxlen=_LAST_LINES)
+        self._listener = threading.Thread()
         threading.Thread(target=self._relay, daemon=True).start()
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
@@ -89,7 +98,10 @@ class Child:
             value, error = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             self.kill()
-            raise ChildDiedError from None
+            self._listener.join(1)
+            died = ChildDiedError()
+            died.add_note("\n".join([f"The process ended with status {process.returncode}.", *self._printed.copy()]))
+            raise died from None
         if error:
             raise error
         return value
@@ -98,14 +110,25 @@ class Child:
         with self._lock:
             if self._killed:
                 raise ChildDiedError
-            self._process = self._process or subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({os.getpid()})"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env={**os.environ, **self._environment},
-            )
+            if self._process is None:
+                heard, said = os.pipe()
+                with os.fdopen(said, "wb") as errors:
+                    self._listener = threading.Thread(target=self._listen, args=(heard,), daemon=True)
+                    self._listener.start()
+                    self._process = subprocess.Popen(
+                        [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({os.getpid()})"],
+                        stdin=subprocess.PIPE,
+                        stdout=subprocess.PIPE,
+                        stderr=errors,
+                        env={**os.environ, **self._environment},
+                    )
             return self._process
+
+    def _listen(self, pipe: int) -> None:
+        with os.fdopen(pipe, errors="replace") as printed:
+            while line := printed.readline(_LONGEST_LINE):
+                self._printed.append(line.rstrip())
+                _log.debug("A worker printed: %s", line.rstrip())
 
     def _end_process(self) -> None:
         with self._lock:
@@ -116,18 +139,19 @@ class Child:
 
 
 def serve(parent: int) -> None:
-    """The child's whole life. It moves its pipes aside, so that what a library prints cannot get into them."""
+    """The child's whole life. It moves its pipes aside, so that what a library prints goes to the log."""
     for number in (signal.SIGINT, signal.SIGTERM):  # A terminal or SLURM signals us all, and the parent handles it.
         signal.signal(number, signal.SIG_IGN)
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
     try:
         while True:
             answers.write(_pickled_answer(*pickle.load(calls)))
             answers.flush()
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(1)
 

@@ -9,7 +9,9 @@ import psutil
 
 WORKER_MEMORY_VARIABLE = "TETRADAUTO_WORKER_BYTES"
 _SMALLEST_WORKER = 2**30
+"""Bytes: room for Java, Numba and a small table together."""
 _LARGEST_WORKER = 4 * 2**30
+"""Bytes. Java takes half of a worker's share, and a larger heap only hides a search that has run away."""
 _COPIES = 4
 """Of the table, in each process."""
 _GROUPS, _OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")

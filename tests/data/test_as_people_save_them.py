@@ -13,9 +13,8 @@ import pyreadstat
 import pytest
 import zstandard
 
-from support import command, saved
+from support import command, saved, table_of
 from tetradauto import InputError, Knowledge, effect, fit, load_run
-from tetradauto.data.table import load_table
 
 ROWS = 120
 AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
@@ -40,7 +39,7 @@ def ratings():
 
 def from_text(folder, text, name="t.csv"):
     (folder / name).write_text(text)
-    return load_table(folder / name)
+    return table_of(folder / name)
 
 
 def column(table, name):
@@ -51,7 +50,7 @@ def values(table, name):
     return table.sample.values[table.used.index(table.names.index(name))]
 
 
-CLEAN = load_table(people())
+CLEAN = table_of(people())
 HEADER, _, BODY = people().to_csv(index=False).partition("\n")
 
 
@@ -80,7 +79,7 @@ def test_question_rows_over_worded_answers_are_no_cases(tmp_path):
     answers = pd.DataFrame(np.random.default_rng(0).choice(AGREEMENT, (ROWS, 3)), columns=["Q1", "Q2", "Q3"])
     ids = ",".join(f'"{{""ImportId"":""QID{j}""}}"' for j in range(3))
     text = f"Q1,Q2,Q3\nI sleep well,I eat well,I feel well\n{ids}\n{answers.to_csv(index=False, header=False)}"
-    assert from_text(tmp_path, text).digest == load_table(answers).digest
+    assert from_text(tmp_path, text).digest == table_of(answers).digest
 
 
 def test_a_question_over_its_choices_names_each_column(tmp_path):
@@ -93,16 +92,16 @@ def test_a_question_over_its_choices_names_each_column(tmp_path):
 @pytest.mark.parametrize("names", [["2019", "2020", "2021"], ["0", "1", "2"], ["450", "532", "1064"]])
 def test_numbers_can_be_names(tmp_path, names):
     frame = pd.DataFrame(np.random.default_rng(0).normal(5, 1, (ROWS, 3)).round(2), columns=names)
-    assert load_table(saved(frame, tmp_path)).digest == load_table(frame).digest
+    assert table_of(saved(frame, tmp_path)).digest == table_of(frame).digest
 
 
 @pytest.mark.parametrize("code", [99, -9, 999])
 def test_a_code_for_no_answer_is_not_the_top_of_the_scale(code):
     coded = np.where(np.arange(ROWS) % 15, ratings(), code)
-    table = load_table(people(rating=coded))
-    assert table.digest == load_table(people(rating=np.where(coded == code, np.nan, coded))).digest
+    table = table_of(people(rating=coded))
+    assert table.digest == table_of(people(rating=np.where(coded == code, np.nan, coded))).digest
     assert f"{code} in rating" in table.notes[0]
-    assert column(load_table(people(rating=coded), continuous="rating"), "rating").blanks == 0
+    assert column(table_of(people(rating=coded), continuous="rating"), "rating").blanks == 0
 
 
 @pytest.mark.parametrize(
@@ -111,36 +110,36 @@ def test_a_code_for_no_answer_is_not_the_top_of_the_scale(code):
 def test_codes_that_recur_need_not_lie_as_far_out(low, high, codes):
     coded = np.random.default_rng(0).integers(low, high + 1, ROWS)
     coded[:6] = np.resize(codes, 6)
-    assert column(load_table(people(answer=coded)), "answer").blanks == 6
+    assert column(table_of(people(answer=coded)), "answer").blanks == 6
 
 
 def test_quantities_that_look_like_codes_or_row_numbers_stay():
     amounts = np.random.default_rng(0).integers(100, 900, ROWS)
     by_age = people(postal_workers=amounts, zip_sales=amounts[::-1]).groupby("age").mean(numeric_only=True).round()
-    assert {each.type for each in load_table(by_age.reset_index()).columns if not each.set_aside} == {"continuous"}
-    assert load_table(by_age.reset_index()).sample.columns == 5
-    assert column(load_table(people(patient_id=amounts // 20)), "patient_id").set_aside
+    assert {each.type for each in table_of(by_age.reset_index()).columns if not each.set_aside} == {"continuous"}
+    assert table_of(by_age.reset_index()).sample.columns == 5
+    assert column(table_of(people(patient_id=amounts // 20)), "patient_id").set_aside
 
 
 def test_labels_in_alphabetical_order_are_no_scale(tmp_path):
     labels = {"trust": dict(enumerate(sorted(AGREEMENT), 1))}
     pyreadstat.write_dta(people(trust=ratings()), tmp_path / "t.dta", variable_value_labels=labels)
-    assert column(load_table(tmp_path / "t.dta"), "trust").type == "categorical"
+    assert column(table_of(tmp_path / "t.dta"), "trust").type == "categorical"
 
 
 def test_a_real_99_stays():
     scores = np.random.default_rng(0).integers(40, 100, ROWS)
-    assert column(load_table(people(score=np.append(scores[1:], 99))), "score").blanks == 0
+    assert column(table_of(people(score=np.append(scores[1:], 99))), "score").blanks == 0
 
 
 def test_postcodes_are_codes_and_keep_their_zeros(tmp_path):
     codes = ("00501", "02139", "10001", "94305")
-    found = column(load_table(saved(people(area=np.random.default_rng(0).choice(codes, ROWS)), tmp_path)), "area")
+    found = column(table_of(saved(people(area=np.random.default_rng(0).choice(codes, ROWS)), tmp_path)), "area")
     assert (found.type, found.labels) == ("categorical", codes)
 
 
 def test_an_id_with_a_gap_is_set_aside_and_a_rank_is_not():
-    table = load_table(
+    table = table_of(
         people(number=np.delete(np.arange(1, ROWS + 2), 40), standing=people().weight.rank(method="first"))
     )
     assert column(table, "number").set_aside == "is a row number" and not column(table, "standing").set_aside
@@ -148,14 +147,14 @@ def test_an_id_with_a_gap_is_set_aside_and_a_rank_is_not():
 
 def test_an_id_with_one_lettered_value_is_set_aside(tmp_path):
     families = [*map(str, np.arange(ROWS - 1) // 3 + 1), "36A"]
-    table = load_table(saved(people(family=families), tmp_path))
+    table = table_of(saved(people(family=families), tmp_path))
     assert "identifier" in column(table, "family").set_aside and table.sample.columns == 5
 
 
 @pytest.mark.parametrize("tick", ["x", "Checked", "1"])
 def test_a_box_that_is_ticked_or_blank_is_a_yes_or_no(tmp_path, tick):
     ticked = ratings() > 3
-    table = load_table(saved(people(smokes=np.where(ticked, tick, "")), tmp_path))
+    table = table_of(saved(people(smokes=np.where(ticked, tick, "")), tmp_path))
     np.testing.assert_array_equal(values(table, "smokes"), ticked)
 
 
@@ -165,7 +164,7 @@ def test_statas_labelled_blanks_and_scales(tmp_path):
     pyreadstat.write_dta(
         people(trust=answers), tmp_path / "t.dta", variable_value_labels=labels, missing_user_values={"trust": ["a"]}
     )
-    found = column(load_table(tmp_path / "t.dta"), "trust")
+    found = column(table_of(tmp_path / "t.dta"), "trust")
     assert (found.type, found.labels, found.blanks) == ("ordinal", tuple(AGREEMENT), 6)
 
 
@@ -208,7 +207,7 @@ WRITERS = {
 @pytest.mark.parametrize("name", WRITERS)
 def test_each_container_gives_the_same_table(tmp_path, name):
     WRITERS[name](people(), tmp_path / name)
-    assert load_table(tmp_path / name).digest == CLEAN.digest
+    assert table_of(tmp_path / name).digest == CLEAN.digest
 
 
 @pytest.mark.parametrize("name", ["t.zip", "t.csv.xz", "t.feather", "t.jsonl"])
@@ -216,7 +215,7 @@ def test_a_file_cut_short_is_named(tmp_path, name):
     WRITERS[name](people(), tmp_path / name)
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-30])
     with pytest.raises(InputError, match=f"Cannot read .*{name}"):
-        load_table(tmp_path / name)
+        table_of(tmp_path / name)
 
 
 def test_standard_input(tmp_path):
@@ -226,20 +225,20 @@ def test_standard_input(tmp_path):
 
 def test_a_binary_column_is_set_aside(tmp_path):
     people(scan=[bytes([200, j]) for j in range(ROWS)]).to_parquet(tmp_path / "t.parquet")
-    table = load_table(tmp_path / "t.parquet")
+    table = table_of(tmp_path / "t.parquet")
     assert column(table, "scan").set_aside and table.sample.columns == 5
 
 
 @pytest.mark.parametrize("convert", [polars.from_pandas, pyarrow.table, lambda frame: frame.to_records(index=False)])
 def test_other_libraries_frames(convert):
-    assert load_table(convert(people())).digest == CLEAN.digest
+    assert table_of(convert(people())).digest == CLEAN.digest
 
 
 def test_an_array_gets_numbered_names():
     numbers = people()[["weight", "bp"]]
-    assert load_table(numbers.to_numpy()).digest == load_table(numbers.set_axis(["X1", "X2"], axis=1)).digest
+    assert table_of(numbers.to_numpy()).digest == table_of(numbers.set_axis(["X1", "X2"], axis=1)).digest
     with pytest.raises(InputError, match="collect"):
-        load_table(polars.from_pandas(numbers).lazy())
+        table_of(polars.from_pandas(numbers).lazy())
 
 
 def test_a_table_past_the_limit_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
@@ -247,4 +246,4 @@ def test_a_table_past_the_limit_is_refused_before_it_is_parsed(tmp_path, monkeyp
     monkeypatch.setattr("tetradauto.files.memory", lambda: 2**29)
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(InputError, match=r"A table of at least .* rows and 1,000 columns"):
-        load_table(tmp_path / "t.csv")
+        table_of(tmp_path / "t.csv")

@@ -5,9 +5,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from support import chain, cut
+from support import chain, cut, table_of
 from tetradauto import InputError, effect, fit
-from tetradauto.data.table import load_table
 
 CODED = chain(rows=60).assign(B=lambda t: cut(t.B).str[1].astype(float), A=lambda t: t.A.mask(t.index < 3))
 LABELS = {"B": {0: "a low", 1: "b mid", 2: "c high"}, "C": {99: "refused"}}
@@ -33,21 +32,21 @@ WRITERS = {
 @pytest.mark.parametrize("ending", WRITERS)
 def test_each_format_gives_the_same_table_with_its_labels(tmp_path, ending):
     WRITERS[ending](tmp_path / f"t.{ending}")
-    table, plain = load_table(tmp_path / f"t.{ending}"), load_table(FRAME)
+    table, plain = table_of(tmp_path / f"t.{ending}"), table_of(FRAME)
     assert table.columns == plain.columns
     np.testing.assert_allclose(table.sample.values, plain.sample.values)
 
 
 def test_a_label_on_a_number_is_pointed_out(tmp_path):
     pyreadstat.write_sav(CODED.assign(C=[99, *CODED.C[1:]]), tmp_path / "t.sav", variable_value_labels=LABELS)
-    assert "C have labels: 99 (refused)" in load_table(tmp_path / "t.sav").notes[0]
+    assert "C have labels: 99 (refused)" in table_of(tmp_path / "t.sav").notes[0]
 
 
 def test_a_file_from_sas_reads_as_r_reads_it(tmp_path):
     code = 'file <- system.file("examples/iris.sas7bdat", package = "haven"); cat(file);'
     code += 'write.csv(haven::read_sas(file), "t.csv", row.names = FALSE)'
     file = subprocess.run(["Rscript", "-e", code], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
-    table, plain = load_table(file), load_table(tmp_path / "t.csv")
+    table, plain = table_of(file), table_of(tmp_path / "t.csv")
     assert table.columns == plain.columns
     np.testing.assert_allclose(table.sample.values, plain.sample.values)
 
@@ -59,13 +58,13 @@ def test_the_sheet_is_the_clear_one_or_the_one_named(tmp_path):
                 frame.to_excel(book, sheet_name=name, index=False)
         return tmp_path / "t.xlsx"
 
-    table = load_table(workbook(codebook=pd.DataFrame({"name": list("ABC"), "meaning": "?"}), data=FRAME))
+    table = table_of(workbook(codebook=pd.DataFrame({"name": list("ABC"), "meaning": "?"}), data=FRAME))
     assert table.names == tuple("ABC") and "largest sheet, data" in table.notes[0]
     file = workbook(wave1=FRAME, wave2=chain(rows=90))
     with pytest.raises(InputError, match=r"sheets wave1, wave2\. Name one in the option sheet"):
-        load_table(file)
+        table_of(file)
     with pytest.raises(InputError, match="no sheet 'wave'"):
-        load_table(file, sheet="wave")
+        table_of(file, sheet="wave")
     result = fit(file, "boss", sheet="Wave2")
     assert result.rows == 90 and effect(result, "A", "B").status == "ambiguous"
 
@@ -74,4 +73,4 @@ def test_the_sheet_is_the_clear_one_or_the_one_named(tmp_path):
 def test_a_damaged_file_is_named(tmp_path, ending):
     (tmp_path / f"t.{ending}").write_text("not what it seems")
     with pytest.raises(InputError, match=f"Cannot read .*t.{ending}"):
-        load_table(tmp_path / f"t.{ending}")
+        table_of(tmp_path / f"t.{ending}")

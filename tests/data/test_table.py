@@ -5,9 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import chain, cut, saved
+from support import chain, cut, saved, table_of
 from tetradauto import InputError
-from tetradauto.data.table import load_table
 
 
 @pytest.fixture
@@ -17,7 +16,7 @@ def frame():
 
 
 def columns(source, **options):
-    return {column.name: column for column in load_table(source, **options).columns}
+    return {column.name: column for column in table_of(source, **options).columns}
 
 
 SAVED = {
@@ -50,14 +49,14 @@ SAVED = {
 @pytest.mark.parametrize("way", SAVED)
 def test_a_file_reads_the_same_however_it_was_saved(frame, tmp_path, way):
     (tmp_path / "t.csv").write_bytes(SAVED[way](frame))
-    table, clean = load_table(tmp_path / "t.csv"), load_table(frame)
+    table, clean = table_of(tmp_path / "t.csv"), table_of(frame)
     assert table.columns == clean.columns
     np.testing.assert_allclose(table.sample.values, clean.sample.values)
 
 
 def test_gzip(frame, tmp_path):
     (tmp_path / "t.csv.gz").write_bytes(gzip.compress(frame.to_csv(index=False).encode()))
-    assert load_table(tmp_path / "t.csv.gz").columns == load_table(frame).columns
+    assert table_of(tmp_path / "t.csv.gz").columns == table_of(frame).columns
 
 
 def test_types_are_inferred_and_can_be_overridden(tmp_path):
@@ -84,16 +83,16 @@ def test_types_are_inferred_and_can_be_overridden(tmp_path):
 
 def test_a_frame_keeps_the_order_of_its_factors():
     grade = pd.Categorical(["low", "high", "mid", None] * 5, ["low", "mid", "high"], ordered=True)
-    table = load_table(chain(rows=20).assign(A=grade, B=pd.array([True, None, False, True] * 5, "boolean")))
+    table = table_of(chain(rows=20).assign(A=grade, B=pd.array([True, None, False, True] * 5, "boolean")))
     np.testing.assert_array_equal(table.sample.values[:2, :4], [[0, 2, 1, np.nan], [1, np.nan, 0, 1]])
     assert table.sample.types[:2] == ("ordinal", "categorical")
 
 
 def test_na_is_a_label_unless_the_file_uses_it_for_blanks(frame, tmp_path):
     frame["B"] = ["NA", "EU", "None"] * 20
-    table = load_table(saved(frame, tmp_path))
+    table = table_of(saved(frame, tmp_path))
     assert table.columns[1].labels == ("EU", "NA", "None") and "kept as a category" in table.notes[0]
-    table = load_table(saved(frame.assign(C=frame.C.astype(object).mask(frame.index < 3, "NA")), tmp_path))
+    table = table_of(saved(frame.assign(C=frame.C.astype(object).mask(frame.index < 3, "NA")), tmp_path))
     assert table.columns[1].labels == ("EU", "None") and "read as a blank" in table.notes[0]
     assert table.columns[2].blanks == 3 and table.sample.rows == 60
 
@@ -123,16 +122,16 @@ def test_true_and_false_keep_their_words_and_a_spreadsheet_error_is_a_blank(fram
 
 def test_a_case_at_the_edge_is_not_taken_for_a_margin(frame):
     rated = frame[["B", "âge", "C"]].assign(B=["Good", "Average"] * 30)
-    assert load_table(rated).sample.rows == load_table(rated.assign(B=[*rated.B[1:], "Max"])).sample.rows == 60
+    assert table_of(rated).sample.rows == table_of(rated.assign(B=[*rated.B[1:], "Max"])).sample.rows == 60
     with pytest.raises(InputError, match="'C' holds numbers, but also 'refused'"):
-        load_table(frame.assign(C=["refused", *frame.C[1:]]))
+        table_of(frame.assign(C=["refused", *frame.C[1:]]))
 
 
 @pytest.mark.parametrize("cell", ["12,5 kg", "<0.01"])
 def test_a_mistyped_number_is_named(frame, tmp_path, cell):
     frame["C"] = frame.C.astype(object).mask(frame.index == 7, cell)
     with pytest.raises(InputError, match=f"'C' holds numbers, but also '{cell}'"):
-        load_table(saved(frame, tmp_path))
+        table_of(saved(frame, tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -151,4 +150,4 @@ def test_a_mistyped_number_is_named(frame, tmp_path, cell):
 def test_a_bad_file_gets_its_cause(frame, tmp_path, spoil, message):
     (tmp_path / "t.csv").write_text(spoil(frame.to_csv(index=False)))
     with pytest.raises(InputError, match=message):
-        load_table(tmp_path / "t.csv")
+        table_of(tmp_path / "t.csv")

@@ -12,10 +12,11 @@ from tetradauto import Knowledge, SearchError, fit
 from tetradauto.data.sample import Sample
 from tetradauto.graph.equivalence import is_valid
 from tetradauto.knowledge.constraints import Constraints
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.registry import ALGORITHMS
-from tetradauto.tuning.losses import fit_job
+from tetradauto.search.problem import Problem
+from tetradauto.tuning.fitting import FitJob
 from tetradauto.tuning.space import default_space
+from tetradauto.workers.job import Timing
 from tetradauto.workers.pool import Pool
 
 PC_FAMILY = ["pc", "pc-stable", "cpc", "cpc-stable", "pc-max"]
@@ -26,7 +27,7 @@ def unscreened(values, name):
     sample = Sample(np.ascontiguousarray(values), ("continuous",) * len(values))
     with Pool(1) as pool:
         pool.load(Problem(sample, Constraints.none(len(values))))
-        return pool.submit(fit_job(ALGORITHMS[name].configure({}, sample), 0)._replace(limit=3)).result()
+        return pool.run(FitJob.of(ALGORITHMS[name].configure({}, sample), 0), Timing(limit=3))
 
 
 @pytest.mark.parametrize("name", ["boss", "grasp", "fges"])

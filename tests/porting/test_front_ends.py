@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from support import HUNG, ROOT, collider, command, discrete_collider, edges, mixed_collider, saved, skeleton
+from support import HUNG, ROOT, collider, command, discrete_collider, edges, mixed_collider, saved, skeleton, table_of
 from tetradauto import InputError, TetradSearch, discover, fit, read_graph, simulate, write_tetrad
-from tetradauto.data.table import load_table
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
 from tetradauto.learners.tetrad.names import RUNS
 from tetradauto.porting.causal_cmd import run
@@ -81,7 +80,7 @@ def test_an_unsupported_flag_is_named(tmp_path, flag):
     ],
 )
 def test_the_printed_lines_rerun_the_configuration(tmp_path, name):
-    configuration = parse_configuration(name, load_table(collider()).sample)
+    configuration = parse_configuration(name, table_of(collider()).sample)
     line = causal_cmd_line(configuration, "continuous").replace("DATA", str(saved(collider(), tmp_path)))
     assert causal_cmd(tmp_path, line.removeprefix("causal-cmd")).winner.configuration == configuration
     search = TetradSearch(collider())

@@ -9,10 +9,8 @@ import pandas as pd
 import pytest
 
 import plain_tetrad
-from support import chain, collider, command, edges, factors, linear, problem_of, saved, skeleton
+from support import chain, collider, command, edges, factors, linear, saved, skeleton, table_of
 from tetradauto import InputError, SearchError, TetradSearch, discover, fit, read_graph, simulate
-from tetradauto.data.table import load_table
-from tetradauto.inference.bootstrap import Resampling, resampled_rows
 from tetradauto.learners.registry import ALGORITHMS, parse_configuration
 from tetradauto.learners.tetrad.names import theirs
 from tetradauto.porting import causal_cmd
@@ -55,8 +53,6 @@ def test_rows_are_replaced_only_when_asked(run):
     assert len(set(run(f"{FGES} --numberResampling 8 --resamplingWithReplacement").resamples)) > 1
     half = run(f"{FGES} --numberResampling 8 --percentResampleSize 30 --addOriginalDataset")
     assert len(half.resamples) == 9 and len(set(half.resamples)) > 1 and half.resamples[-1] == whole.resamples[0]
-    rows = resampled_rows(problem_of(chain()), Resampling(1, size=30, with_replacement=False), np.random.default_rng(0))
-    assert len(rows) == len(set(rows)) == 150
 
 
 def test_each_resample_can_be_read():
@@ -165,7 +161,7 @@ def test_every_flag_of_tetrads_wrappers_is_accepted_at_its_default(run, name, pa
     "name", [name for name, record in ALGORITHMS.items() if record.backend == "tetrad" and not record.only_in_fit]
 )
 def test_a_printed_line_has_only_flags_that_tetrad_knows(name):
-    configuration = parse_configuration(name, load_table(collider()).sample)
+    configuration = parse_configuration(name, table_of(collider()).sample)
     line = causal_cmd_line(configuration, "continuous").split("#")[0]
     flags = causal_cmd.parse(line.split()[1:])
     parts = [flags.pop(part) for part in ("algorithm", "score", "test") if part in flags]
@@ -176,7 +172,7 @@ def test_a_printed_line_has_only_flags_that_tetrad_knows(name):
 
 def test_no_line_is_printed_that_the_other_tool_cannot_run():
     def lines(text):
-        configuration = parse_configuration(text, load_table(collider()).sample)
+        configuration = parse_configuration(text, table_of(collider()).sample)
         return bool(causal_cmd_line(configuration, "continuous")), bool(py_tetrad_lines(configuration, "continuous"))
 
     assert lines("boss score=basis-bic") == (False, True)

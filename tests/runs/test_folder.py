@@ -1,7 +1,9 @@
 """A run folder destroys nothing, can be shared, and opens in every later release."""
 
 import json
+import pickle
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -93,7 +95,11 @@ def test_a_format_1_run_opens_whole(tmp_path):
         del plain["format"]
         plain["graph"].pop("latent", None)
         plain["columns"] = [column | {"labels": []} if column["set_aside"] else column for column in plain["columns"]]
-    assert again == stored
+    arrows = [
+        " ".join("{0}>{2}".format(*again["posterior"]["edges"][e]) for e in draw)
+        for draw in again["posterior"]["draws"]
+    ]
+    assert {name: arrows if name == "draws" else again[name] for name in stored} == stored
     for name in ("edges.csv", "trials.csv", "bootstrap.csv", "graph.txt"):
         assert (tmp_path / name).read_text() == (FORMAT_1 / "finished" / name).read_text()
     assert "<svg" in draw(result) and "winner" in str(result)
@@ -118,3 +124,21 @@ def test_a_killed_format_1_run_goes_on(tmp_path):
     frame = format_1_table()[["site", "arm", "age", "pain"]]
     result = discover(frame, algorithms="pc,grasp", trials=5, out=run, resume=True)
     assert len(result.trials) == 5 and sorted(trial.seconds for trial in result.trials[:3]) == sorted(earlier)
+
+
+def test_a_result_that_the_first_release_pickled_opens_whole():
+    pickled, stored = pickle.loads((FORMAT_1 / "finished.pickle").read_bytes()), load_run(FORMAT_1 / "finished")
+    assert pickled == stored and str(pickled) == str(stored) and len(pickled.posterior.graphs()) > 50
+
+
+def test_a_field_that_a_stored_run_lacks_gets_its_default_and_notes_keep_their_kinds(tmp_path):
+    result = discover(collider(), knowledge=Knowledge(required=[("A", "B")]), trials=1, out=tmp_path)
+    plain = json.loads((tmp_path / "run.json").read_text())
+    del plain["tiers"], plain["stop_reason"], plain["trials"][0]["reason"]
+    (tmp_path / "run.json").write_text(json.dumps(plain | {"a later field": 1}))
+    again = load_run(tmp_path)
+    assert again == replace(result, stop_reason="") and again.notes[-1].kind == "disagreement"
+    assert (
+        f'class="verdict poor">{again.notes[-1]}'.replace(">", "&gt;").replace('"&gt;', '">')
+        in (tmp_path / "report.html").read_text()
+    )

@@ -17,7 +17,7 @@ received <- function(frame) {
   withr::local_options(tetradauto.frame = frame)
   stopifnot(tetradauto_ready())
   python(paste(
-    "from tetradauto.rlang.frames import from_r, r_call",
+    "from tetradauto.data.readers.r_frames import from_r, r_call",
     "frame = from_r(r_call('function() getOption(\"tetradauto.frame\")'))",
     "answer = {n: str(c.astype(object).where(c.notna(), None).tolist()) + ' ' + str(c.dtype)[:3]",
     "          + (' ordered' if c.dtype == 'category' and c.cat.ordered else '') for n, c in frame.items()}",

@@ -77,9 +77,17 @@ test_that("R has every public function and option that Python has", {
     write_tetrad = "write_tetrad"
   )
   plain_types <- c("Edge", "End", "Graph", "Result", "InputError", "SearchError", "TetradautoError")
+  plain_types <- c(plain_types, "InternalError", "CausalDiscovery")
   expect_setequal(c(names(in_r), plain_types), python("import tetradauto; answer = tetradauto.__all__"))
   for (name in names(in_r)) {
     code <- "import inspect, tetradauto; answer = list(inspect.signature(tetradauto.%s).parameters)"
-    expect_setequal(names(formals(in_r[[name]])), sub("^settings$", "...", python(sprintf(code, name))))
+    ours <- names(formals(in_r[[name]]))
+    theirs <- python(sprintf(code, name))
+    if ("..." %in% ours) expect_in(ours, c(theirs, "...")) else expect_setequal(ours, theirs)
   }
+})
+
+test_that("an option that R does not name goes to the core, which checks it", {
+  expect_error(discover(trees, tirals = 2), "Did you mean 'trials'", class = "tetradauto_input_error")
+  expect_true(discover(collider(), trials = 1)$chains_agree)
 })

@@ -13,9 +13,9 @@ from support import HUNG, chain, collider, dags, discrete_collider, mixed_collid
 from tetradauto import Graph, discover, fit, simulate
 from tetradauto.learners.records import Algorithm
 from tetradauto.learners.registry import ALGORITHMS
-from tetradauto.tuning import information, stars
-from tetradauto.tuning.forest import forest_predictions
-from tetradauto.tuning.oct import markov_boundaries
+from tetradauto.tuning.losses import information, stars
+from tetradauto.tuning.losses.forest import forest_predictions
+from tetradauto.tuning.losses.oct import markov_boundaries
 from tetradauto.tuning.presets import PRESETS
 from tetradauto.tuning.proposer import Proposer
 from tetradauto.tuning.space import default_space, preset_space

@@ -1,60 +1,53 @@
 """`effect` and `check`: from a graph to an answer, and whether to believe it."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from tetradauto.api.exchange import GraphSource, loaded, read_graph
-from tetradauto.data.reading import DataSource, is_workbook, path_of
+from tetradauto.data.options import TableOptions
+from tetradauto.data.readers.sources import DataSource, is_workbook, path_of
 from tetradauto.data.table import Table, load_table
+from tetradauto.diagnostics.model_check import ModelCheck, check_model
+from tetradauto.effects.adjustment import Adjustment, Possibilities, in_class, in_diagram, in_pag, optimal_adjustment
+from tetradauto.effects.estimation import interval, size_of
 from tetradauto.errors import InputError, listing
 from tetradauto.graph.ancestral import among_measured, diagram_parts
 from tetradauto.graph.equivalence import nearest_dag
 from tetradauto.graph.model import Graph
-from tetradauto.inference.adjustment import Adjustment, Possibilities, in_class, in_diagram, in_pag, optimal_adjustment
-from tetradauto.inference.estimation import interval, size_of
-from tetradauto.inference.model_check import ModelCheck, check_model
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.names import find
-from tetradauto.report.terminal import effect_summary
-from tetradauto.runs.result import Result
-
-
-class Possibility(NamedTuple):
-    estimate: float
-    error: float
-    adjustment: str
-
-
-@dataclass(frozen=True, repr=False)
-class Effect:
-    cause: str
-    outcome: str
-    status: str
-    """"identified", "ambiguous" where the graph leaves a choice, or "not identifiable"."""
-    meaning: str
-    """What the figures measure."""
-    estimate: float | None
-    low: float | None
-    high: float | None
-    """A 95% interval, which includes the doubt about the graph where the run has sampled it."""
-    adjustment: tuple[str, ...]
-    possibilities: tuple[Possibility, ...]
-    deciding_edges: tuple[str, ...]
-    notes: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return effect_summary(self)
-
-    __repr__ = __str__
+from tetradauto.results.effect import Effect, Possibility
+from tetradauto.results.result import Result
 
 
 def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | None = None) -> Effect:
-    """The total effect of a cause on an outcome, with what to adjust for.
+    """Estimate the total effect of a cause on an outcome, and say what to adjust for.
 
-    `data` is needed unless the run was made from a file that is still there.
+    Parameters
+    ----------
+    run : Result, Graph or path
+        Anything that `read_graph` takes. With a run of `discover`, the interval includes the doubt about the graph.
+    cause, outcome : str
+        Columns that are numbers, ratings or two-level categories.
+    data : DataFrame, ndarray or path, optional
+        The table. It is needed unless the run was made from a file that is still there.
+
+    Returns
+    -------
+    Effect
+        Its `status` says whether the graph settles the effect.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd
+    >>> from tetradauto import Edge, Graph, effect
+    >>> age, whim, luck = np.random.default_rng(0).normal(size=(3, 5000))
+    >>> cases = pd.DataFrame(dict(age=age, dose=age + whim, pain=3 * age - 2 * (age + whim) + luck))
+    >>> diagram = Graph.of(cases, [Edge("age", "dose"), Edge("age", "pain"), Edge("dose", "pain")])
+    >>> found = effect(diagram, "dose", "pain", data=cases)
+    >>> found.adjustment, round(found.estimate, 1)
+    (('age',), -2.0)
     """
     result, graph, table = _opened(run, data)
     x, y = (_usable(name, graph, table, role) for name, role in ((cause, "cause"), (outcome, "outcome")))
@@ -65,9 +58,8 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
     names, sample = [table.names[j] for j in table.used], table.sample
     graph = graph.among(names)
     adjustments, deciding = _possibilities(graph, x, y)
-    weights = Counter(
-        optimal_adjustment(dag.among(names).adjacency(), x, y) for dag in (result.sampled_dags() if result else ())
-    )
+    draws = result.posterior.graphs() if result and result.posterior else []
+    weights = Counter(optimal_adjustment(dag.among(names).adjacency(), x, y) for dag in draws)
     notes = [] if weights else ["The interval takes the graph as certain."]
     weights = weights or Counter(adjustments)
     sizes = {each: size_of(sample, x, y, each) for each in (*adjustments, *weights)}
@@ -109,7 +101,27 @@ def _possibilities(graph: Graph, x: int, y: int) -> Possibilities:
 
 
 def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
-    """Tests the independences that a graph implies, on the rows without blanks. `discover` does this by itself."""
+    """Test the independences that a graph implies, on the rows without blanks. `discover` does this by itself.
+
+    Parameters
+    ----------
+    graph : Result, Graph or path
+        Anything that `read_graph` takes.
+    data : DataFrame, ndarray or path, optional
+        The table. It is needed unless the graph is a run made from a file that is still there.
+
+    Returns
+    -------
+    ModelCheck
+        The graph fits if it has no `violations`.
+
+    Examples
+    --------
+    >>> import tetradauto
+    >>> drawn = tetradauto.simulate(nodes=5)
+    >>> tetradauto.check(drawn.graph, drawn.data).violations
+    ()
+    """
     _, found, table = _opened(graph, data)
     places = [place for place, j in enumerate(table.used) if table.names[j] in found.nodes or found.edges == ()]
     sample = table.sample.select(places)
@@ -130,7 +142,7 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
     recipe["na"] = dict(recipe.get("na", ()))
     if not (data is None or is_workbook(data)):
         recipe.pop("sheet", None)
-    table = load_table(path if data is None else data, **recipe, earlier=result.fingerprint if result else None)
+    table = load_table(path if data is None else data, TableOptions(**recipe), result.fingerprint if result else None)
     if result and data is None and table.digest != result.digest:
         raise InputError(f"{path} has changed since the run. To use it as it is now, give it in the option data.")
     if absent := sorted({node for edge in graph.edges for node in edge[:2]} - {*table.names, *graph.latent}):
@@ -138,7 +150,7 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
             f"The graph has variables that the table lacks: {listing(absent)}. Match their names, or mark them as "
             "latent if they are unmeasured."
         )
-    if table.in_data_sets and np.any(table.subjects):
+    if table.in_data_sets and np.any(table.sample.conditions):
         raise InputError(
             f"The graph holds within each {recipe['subject']}, and pooling them could even reverse an effect. "
             "Give the rows of one of them in the option data."

@@ -9,7 +9,24 @@ from tetradauto.learners.registry import ALGORITHMS, algorithm_named
 
 
 def algorithms(name: str | None = None) -> pd.DataFrame:
-    """One row for each algorithm or, given a name, for each of its parameters."""
+    """List the algorithms, or one algorithm's parameters.
+
+    Parameters
+    ----------
+    name : str, optional
+        The algorithm whose parameters to list.
+
+    Returns
+    -------
+    DataFrame
+        One row for each.
+
+    Examples
+    --------
+    >>> import tetradauto
+    >>> "penaltyDiscount" in set(tetradauto.algorithms("boss").parameter)
+    True
+    """
     if name is None:
         return pd.DataFrame(
             {

@@ -1,41 +1,36 @@
 """`compare`: a graph against a reference."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tetradauto.api.exchange import GraphSource, read_graph
 from tetradauto.errors import InputError, listing
 from tetradauto.graph.ancestral import among_measured
-from tetradauto.graph.metrics import Metrics, metrics
+from tetradauto.graph.metrics import metrics
 from tetradauto.graph.model import Edge, End, Graph
 from tetradauto.names import tetrad_aliases
-
-
-@dataclass(frozen=True, repr=False)
-class Comparison:
-    metrics: Metrics
-    agreed: tuple[Edge, ...]
-    reversed: tuple[Edge, ...]
-    """As found. The reference has them the other way."""
-    other_marks: tuple[Edge, ...]
-    """As found. The reference joins the same pairs, with marks that differ but do not conflict."""
-    missing: tuple[Edge, ...]
-    new: tuple[Edge, ...]
-
-    def __str__(self) -> str:
-        from tetradauto.report.terminal import comparison_summary
-
-        return comparison_summary(self)
-
-    __repr__ = __str__
-
-    def _repr_svg_(self) -> str:
-        from tetradauto.api.pictures import draw
-
-        return draw(self)
+from tetradauto.results.comparison import Comparison
 
 
 def compare(graph: GraphSource, truth: GraphSource) -> Comparison:
-    """Counts errors by the measures of the AutoCD and KCRL papers, and lists the edges behind them."""
+    """Count errors by the measures of the AutoCD and KCRL papers, and list the edges behind them.
+
+    Parameters
+    ----------
+    graph, truth : Result, Graph or path
+        Anything that `read_graph` takes.
+
+    Returns
+    -------
+    Comparison
+        Its `metrics`, and the edges that are `agreed`, `reversed`, with `other_marks`, `missing` and `new`.
+
+    Examples
+    --------
+    >>> from tetradauto import Edge, Graph, compare
+    >>> found = compare(Graph.of("ABC", [Edge("A", "B")]), Graph.of("ABC", [Edge("A", "B"), Edge("B", "C")]))
+    >>> found.metrics.shd, str(found.missing[0])
+    (1, 'B --> C')
+    """
     found, reference = read_graph(graph), read_graph(truth)
     reference = _named_like(reference, found)
     found = _named_like(found, reference)

@@ -9,13 +9,14 @@ import numpy as np
 from tetradauto.data.sample import Sample
 from tetradauto.errors import TetradautoError
 from tetradauto.knowledge.constraints import Constraints
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.learners.tetrad.jvm import java_library
 from tetradauto.report.progress import Progress, progress_display
 from tetradauto.resources import default_workers, memory
-from tetradauto.runs.study import compile_in, value_of, versions
-from tetradauto.tuning.losses import fit_job
+from tetradauto.runs.jobs import compile_in
+from tetradauto.runs.versions import versions
+from tetradauto.search.problem import Problem
+from tetradauto.tuning.fitting import FitJob
 from tetradauto.workers.pool import Pool
 
 
@@ -27,7 +28,24 @@ class Check(NamedTuple):
 
 
 def doctor(*, progress: bool | Progress = False) -> list[Check]:
-    """Tries each part for real. It also compiles the search, so that the first run need not."""
+    """Try each part of the installation for real, and compile the search so that the first run need not.
+
+    Parameters
+    ----------
+    progress : bool, default False
+        Show progress on standard error.
+
+    Returns
+    -------
+    list of Check
+        Each has its `part`, its `status` ("ok", "absent" or "broken"), and a `detail` that gives any fix.
+
+    Examples
+    --------
+    >>> import tetradauto
+    >>> [check.part for check in tetradauto.doctor() if check.status == "broken"]
+    []
+    """
     try:
         found, library = dict(versions()), java_library()
     except TetradautoError as error:
@@ -48,7 +66,7 @@ def doctor(*, progress: bool | Progress = False) -> list[Check]:
             try:
                 if name == "order":
                     compile_in(pool, display)
-                value_of(pool.submit(fit_job(ALGORITHMS[name].configure({}, sample), 0)).result(), "A small fit")
+                pool.run(FitJob.of(ALGORITHMS[name].configure({}, sample), 0)).value_or_raise("A small fit")
                 checks.append(Check(part, "ok", version))
             except TetradautoError as error:
                 checks.append(Check(part, "broken", f"{error} Install tetradauto again, in a new environment."))

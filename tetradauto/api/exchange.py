@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from tetradauto import options
+from tetradauto import checks
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_text
 from tetradauto.graph.formats import dagitty, dot, edge_list, lavaan, objects, pcalg, structured, tetrad_text
 from tetradauto.graph.model import Graph
+from tetradauto.results.result import Result
 from tetradauto.runs.folder import FILES, load_run
-from tetradauto.runs.result import Result
 from tetradauto.runs.sharing import table_path
 
 GraphSource = Graph | Result | FilePath
@@ -43,17 +43,37 @@ _READERS = (
 
 
 def export(graph: GraphSource, format: str, *, out: FilePath | None = None, overwrite: bool = False) -> Any:
-    """Returns text, or an object for "networkx" and "causal-learn". With `out`, the text is written there too.
+    """Write a graph for another tool.
 
-    The text formats are tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag and pcalg-pag.
+    Parameters
+    ----------
+    graph : Result, Graph or path
+        Anything that `read_graph` takes.
+    format : str
+        One of tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag, pcalg-pag, networkx and causal-learn.
+    out : path, optional
+        A file to write the text to.
+    overwrite : bool, default False
+        Replace `out` if it exists.
+
+    Returns
+    -------
+    str or object
+        Text, or that library's own graph for networkx and causal-learn.
+
+    Examples
+    --------
+    >>> from tetradauto import Edge, Graph, export
+    >>> export(Graph.of(["rain", "wet"], [Edge("rain", "wet")]), "csv").splitlines()
+    ['from,to,edge', 'rain,wet,-->']
     """
     formats: dict[str, Callable[[Graph], Any]] = {**TEXT_FORMATS, **({} if out else _OBJECT_FORMATS)}
     run = loaded(graph)
     if isinstance(run, Result):
         formats["lavaan"] = partial(lavaan.to_lavaan, set_aside=[each.name for each in run.columns if each.set_aside])
-    exported = formats[options.one_of(format, "format", formats)](read_graph(run))
+    exported = formats[checks.one_of(format, "format", formats)](read_graph(run))
     if out:
-        write_text(options.new_file(out, overwrite, files_of(graph)), exported)
+        write_text(checks.new_file(out, overwrite, files_of(graph, run)), exported)
     return exported
 
 
@@ -64,15 +84,34 @@ def loaded(source: GraphSource | Any) -> Graph | Result:
     return source if isinstance(source, Result) else read_graph(source)
 
 
-def files_of(source: object) -> list[object]:
-    """What a graph is read from, with the table behind a run."""
-    if isinstance(source, str | os.PathLike) and Path(source).is_dir():
-        return [*(Path(source, name) for name in FILES), table_path(load_run(source))]
-    return [table_path(source) if isinstance(source, Result) else source]
+def files_of(source: object, read: object) -> list[object]:
+    """The files behind what was `read` from the source, with the table of a run."""
+    if not isinstance(read, Result):
+        return [source]
+    own = [Path(source, name) for name in FILES] if isinstance(source, str | os.PathLike) else []
+    return [*own, table_path(read)]
 
 
 def read_graph(source: GraphSource | Any) -> Graph:
-    """From a result, a run folder, a file in any export format, or a graph of networkx, causal-learn or py-tetrad."""
+    """Read a graph, in whatever form it comes.
+
+    Parameters
+    ----------
+    source : Result, Graph, path or object
+        A run folder, a file in any format of `export`, or a graph of networkx, causal-learn or py-tetrad.
+
+    Returns
+    -------
+    Graph
+        Its `kind` follows from the source.
+
+    Examples
+    --------
+    >>> import pathlib, tetradauto
+    >>> _ = pathlib.Path("mine.txt").write_text("dag { rain -> wet }")
+    >>> print(tetradauto.read_graph("mine.txt"))
+    rain --> wet
+    """
     if isinstance(source, Graph | Result):
         return source if isinstance(source, Graph) else source.graph
     if isinstance(source, str | os.PathLike):

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from tetradauto.cli import searching, tools
-from tetradauto.errors import InputError, TetradautoError
+from tetradauto.errors import InputError, InternalError, TetradautoError, traceback_of
 
 app = typer.Typer(
     help="A table in, a tuned causal graph out.",
@@ -40,6 +40,9 @@ def main() -> None:
         from tetradauto.resources import address_limit_advice
 
         sys.exit(f"Error: The memory ran out. Use fewer rows, columns or workers{address_limit_advice()}.")
+    except InternalError as error:
+        print(traceback_of(error), file=sys.stderr)
+        sys.exit("Error: This is a fault in tetradauto, not in your input. Please report the lines above.")
     except (TetradautoError, OSError) as error:
         from tetradauto.report.terminal import printable
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import tetradauto
-from tetradauto.options import new_file, one_of
+from tetradauto.checks import new_file, one_of
 
 _GRAPH = "A run folder, or a graph's file: Tetrad text, dagitty, DOT, a CSV of from,to,edge, or another export."
 Data = Annotated[Path | None, Option(help="The table.  [default: the file that the run was made from]")]

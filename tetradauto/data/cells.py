@@ -32,6 +32,7 @@ _DATE = re.compile(
     re.I,
 )
 _FEW_NUMBERS = 10
+"""So many numbers can be labels that happen to be digits. More make a column numeric."""
 
 
 def _bare(cell: str) -> str:

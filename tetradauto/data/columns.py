@@ -13,7 +13,9 @@ from tetradauto.data.sample import ColumnType
 from tetradauto.errors import InputError
 
 MAX_ORDINAL_LEVELS = 10
+"""Whole numbers with more values are a quantity. Rating scales seldom go past ten."""
 MAX_CATEGORIES = 1000
+"""More are nearly always names or free text, and every table over them would be empty."""
 
 
 @dataclass(frozen=True)

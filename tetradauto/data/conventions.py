@@ -24,6 +24,7 @@ _DIGIT_CODES = [7, 8, 9]
 _FAR = {1: 10, 2: 3, 3: 1}
 """How far out a code must lie, in ranges of the other values, if it occurs once, twice or more often."""
 _COMMON = 0.1
+"""The share of rows from which a value, or a blank, is a usual answer and not an accident."""
 _TICKS = {"checked", "ticked", "selected", "x", "y", "yes", "true", "on", "\u2713", "\u2714"}
 _UNTICKED = "(blank)"
 _POSTCODE_NAME = re.compile(r"\b(zip|(zip|post|postal) ?code|plz|fips( code)?)( ?\d+)?$")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tetradauto.data.text_files import ROW_NAMES
+from tetradauto.data.readers.text_files import ROW_NAMES
 from tetradauto.names import words_of
 
 _ID_NAME = re.compile(r"\b(id|identifier|mrn|uid|seqn|(record|patient|case|serial|subject) (no|nr|num|number))\b")
@@ -15,6 +15,7 @@ _FIRSTS = {0, 1, *(10**digits + 1 for digits in range(2, 10))}
 _DROPPED = 5
 """The first few cases may be missing."""
 _LAST_YEAR = 2100
+"""A count that starts above this is not a calendar year."""
 _EXPECTED_TIES = 7
 """A measurement that should have so many ties has none once in a thousand tables."""
 _SLIPS = 0.02

@@ -13,7 +13,9 @@ Numbering = Callable[[str, np.ndarray, np.ndarray], str]
 
 # The share of variance that rounding to about four digits leaves unexplained.
 _EXACT = 1e-8
+"""The unexplained share of a variance below which only rounding in the file is left."""
 _ROWS_FOR_COLLINEARITY = 5000
+"""An exact relation holds in any rows, so a long table needs only some."""
 
 
 def screen(

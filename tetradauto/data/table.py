@@ -12,24 +12,20 @@ import pandas as pd
 
 from tetradauto.data.columns import Column, interpret
 from tetradauto.data.conventions import as_meant
-from tetradauto.data.covariance import MOMENTS_ONLY
 from tetradauto.data.identifiers import numbering, numbering_in_format_1
 from tetradauto.data.labelled import REMARKS
 from tetradauto.data.lags import with_lags
-from tetradauto.data.margins import is_total
-from tetradauto.data.reading import DataSource, path_of, read_frame
+from tetradauto.data.options import BlankCodes, Code, Names, TableOptions
+from tetradauto.data.readers.covariance import MOMENTS_ONLY
+from tetradauto.data.readers.margins import is_total
+from tetradauto.data.readers.sources import DataSource, path_of, read_frame
 from tetradauto.data.sample import ColumnType, Sample
 from tetradauto.data.screening import screen
 from tetradauto.errors import InputError
 from tetradauto.names import find
-from tetradauto.options import whole
-
-Names = str | Iterable[str]
-Code = str | int | float
-BlankCodes = Code | Iterable[Code] | Mapping[str, Code | Iterable[Code]]
 
 MIN_ROWS = 10
-SUBJECT_NEEDS_LAGS = "The option subject separates time series, and so needs the option lags."
+"""With fewer, only a nearly exact link could be told from chance."""
 
 
 class Fingerprint(NamedTuple):
@@ -51,8 +47,6 @@ class Table:
     """The file's path, if any, and the options that load the same table again."""
     factors: frozenset[str]
     """The columns whose categories are in an order that the source gave."""
-    subjects: np.ndarray | None
-    """The number of each row's subject."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -65,7 +59,7 @@ class Table:
     @property
     def in_data_sets(self) -> bool:
         """Whether the subjects separate data sets, and not time series."""
-        return self.subjects is not None and not self.recipe["lags"]
+        return self.sample.conditions is not None
 
     def without(self, names: Collection[str], reason: str) -> "Table":
         """With any columns of these names set aside."""
@@ -92,41 +86,29 @@ class Table:
         return digest.hexdigest()
 
 
-def load_table(
-    source: DataSource,
-    *,
-    categorical: Names = (),
-    continuous: Names = (),
-    exclude: Names = (),
-    na: BlankCodes = (),
-    lags: int = 0,
-    subject: str | None = None,
-    sheet: str | None = None,
-    earlier: Fingerprint | None = None,
-) -> Table:
+def load_table(source: DataSource, options: TableOptions | None = None, earlier: Fingerprint | None = None) -> Table:
     """Given an `earlier` run's fingerprint, the table is read as that run read it, if it is the same table."""
-    frame, notes = read_frame(source, sheet)
+    options = options or TableOptions()
+    frame, notes = read_frame(source, options.sheet)
     names = list(frame.columns)
     if len(frame) < MIN_ROWS:
         raise InputError(f"The table has {len(frame)} row(s) of data. A search needs at least {MIN_ROWS}.")
-    lags, moments_only = whole(lags, "lags", 0, 1000), MOMENTS_ONLY in frame.attrs
-    if moments_only and (lags or categorical):
+    if MOMENTS_ONLY in frame.attrs and (options.lags or options.categorical):
         raise InputError("A covariance matrix has neither lags nor categories. Give the table itself.")
-    subject = None if subject is None else names[find(subject, names, "subject")]
-    excluded = list(dict.fromkeys(_chosen(exclude, names, "exclude") + ([subject] if subject else [])))
-    declared: dict[str, ColumnType] = dict.fromkeys(_chosen(categorical, names, "categorical"), "categorical")
-    for name in _chosen(continuous, names, "continuous"):
+    subject = None if options.subject is None else names[find(options.subject, names, "subject")]
+    excluded = list(dict.fromkeys(_chosen(options.exclude, names, "exclude") + ([subject] if subject else [])))
+    declared: dict[str, ColumnType] = dict.fromkeys(_chosen(options.categorical, names, "categorical"), "categorical")
+    for name in _chosen(options.continuous, names, "continuous"):
         if declared.setdefault(name, "continuous") != "continuous":
             raise InputError(f"The column '{name}' is named as both categorical and continuous. Choose one.")
-    codes = _blank_codes(na, names)
+    codes = _blank_codes(options.na, names)
     recipe = {
         "path": (path := path_of(source)) and str(path),
+        **vars(options),
         **{kind: [name for name in declared if declared[name] == kind] for kind in ("categorical", "continuous")},
         "exclude": excluded,
         "na": [(name, sorted(found)) for name, found in codes.items() if found],
-        "lags": lags,
         "subject": subject,
-        "sheet": sheet,
     }
     table = _assembled(frame, recipe, declared, codes, notes, None)
     if earlier and table.digest != earlier.digest:
@@ -182,18 +164,20 @@ def _assembled(
         moments_only=moments_only,
     )
     described = tuple(columns[name] for name in frame)
-    subjects = _numbered_subjects(frame[subject]) if subject else None
+    if subject:
+        numbers = _numbered_subjects(frame[subject])
+        sample = replace(sample, groups=numbers) if lags else replace(sample, conditions=numbers)
     if lags:
-        described, sample, subjects = with_lags(described, sample, lags, subjects)
+        described, sample = with_lags(described, sample, lags)
         notes.append(f"X:1 is X one row earlier. The first {lags} row(s) of each series serve only as the past.")
         if sample.rows < MIN_ROWS:
             raise InputError(f"With {lags} lags, {sample.rows} row(s) are left. A search needs at least {MIN_ROWS}.")
     if any(read[j].blanks for j in used) and (empty := np.isnan(sample.values).all(axis=0)).any():
-        sample, subjects = sample.take(~empty), None if subjects is None else subjects[~empty]
+        sample = sample.take(~empty)
         described = tuple(c if c.set_aside else replace(c, blanks=c.blanks - int(empty.sum())) for c in described)
         notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
     factors = frozenset(name for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype))
-    return Table(described, sample, tuple(notes), recipe, factors, subjects if subject else None)
+    return Table(described, sample, tuple(notes), recipe, factors)
 
 
 def _read_alike(column: Column, earlier: Column | None) -> bool:

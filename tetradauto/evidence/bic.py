@@ -1,4 +1,4 @@
-"""The linear Gaussian BIC, for all of a parent set's neighbours at once."""
+"""The linear Gaussian BIC (Schwarz, 1978), for all of a parent set's neighbours at once."""
 
 import math
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from tetradauto.evidence.jit import kernel
 
 class Bic(NamedTuple):
     correlation: np.ndarray
+    """[variable, variable]"""
     rows: float
     edge_cost: float
     threshold: float
@@ -21,75 +22,83 @@ class Bic(NamedTuple):
     variance: np.ndarray
     """[parents so far, variable]: what they leave unexplained."""
     inverse: np.ndarray
+    """[parent, parent]: the inverse of their Cholesky factor."""
     scratch: np.ndarray
 
 
 def build_bic(correlation: np.ndarray, rows: float, penalty: float, most_parents: int) -> Bic:
     size, cost = len(correlation), penalty * math.log(rows) / 2
     return Bic(
-        correlation,
-        float(rows),
-        cost,
-        -math.expm1(-2 * cost / rows),
-        np.zeros(most_parents + 1, np.int32),
-        np.zeros((most_parents, size)),
-        np.ones((most_parents + 1, size)),
-        np.zeros((most_parents, most_parents)),
-        np.zeros((2, size)),
+        correlation=correlation,
+        rows=float(rows),
+        edge_cost=cost,
+        threshold=-math.expm1(-2 * cost / rows),
+        factored=np.zeros(most_parents + 1, np.int32),
+        factor=np.zeros((most_parents, size)),
+        variance=np.ones((most_parents + 1, size)),
+        inverse=np.zeros((most_parents, most_parents)),
+        scratch=np.zeros((2, size)),
     )
 
 
 @kernel
-def _factorise(s: Bic, parents: np.ndarray, count: int) -> None:
-    size, shared = len(s.correlation), 0
-    while shared < min(count, s.factored[-1]) and s.factored[shared] == parents[shared]:
+def _factorise(bic: Bic, parents: np.ndarray, count: int) -> None:
+    """A partial Cholesky decomposition of the correlations, with the parents as pivots."""
+    size, shared = len(bic.correlation), 0
+    while shared < min(count, bic.factored[-1]) and bic.factored[shared] == parents[shared]:
         shared += 1
     for j in range(shared, count):
-        parent = s.factored[j] = parents[j]
-        row, own, inverse = s.factor[j], s.correlation[parent], s.inverse[j]
-        scale = 1 / math.sqrt(max(s.variance[j, parent], 1e-10))
+        parent = bic.factored[j] = parents[j]
+        row, own, inverse = bic.factor[j], bic.correlation[parent], bic.inverse[j]
+        scale = 1 / math.sqrt(max(bic.variance[j, parent], 1e-10))
         for u in range(size):
             row[u] = own[u] * scale
         inverse[:j], inverse[j] = 0, scale
         for i in range(j):
-            earlier = s.factor[i]
+            earlier = bic.factor[i]
             weight = earlier[parent] * scale
             for u in range(size):
                 row[u] -= weight * earlier[u]
             for b in range(i + 1):
-                inverse[b] -= weight * s.inverse[i, b]
-        before, after = s.variance[j], s.variance[j + 1]
+                inverse[b] -= weight * bic.inverse[i, b]
+        before, after = bic.variance[j], bic.variance[j + 1]
         for u in range(size):
             after[u] = before[u] - row[u] * row[u]
     if shared < count:
-        s.factored[-1] = count
+        bic.factored[-1] = count
 
 
 @kernel
-def bic_neighbours(s: Bic, child: int, parents: np.ndarray, count: int, gains: np.ndarray) -> float:
-    """Returns the score, and fills in for each variable a number with the sign and rank of the gain by toggling it."""
-    _factorise(s, parents, count)
-    size, variance, covariance = len(gains), s.variance[count], s.scratch[0]
+def bic_neighbours(bic: Bic, child: int, parents: np.ndarray, count: int, gains: np.ndarray) -> float:
+    """Returns the score, -rows / 2 * log(residual variance) - edge_cost * count.
+
+    It fills gains[variable] with rows * (r ** 2 - threshold), for its partial correlation r with the child, and with
+    minus that for a parent. This has the sign and the rank of the gain from toggling it, and needs no logarithm.
+    """
+    _factorise(bic, parents, count)
+    size, variance, covariance = len(gains), bic.variance[count], bic.scratch[0]
     left = max(variance[child], 1e-10)
-    own = s.correlation[child]
+    own = bic.correlation[child]
     for u in range(size):
         covariance[u] = own[u]
     for j in range(count):
-        row = s.factor[j]
+        row = bic.factor[j]
         weight = row[child]
         for u in range(size):
             covariance[u] -= weight * row[u]
     for u in range(size):
         spread = np.float32(variance[u] * left + 1e-13)
-        gains[u] = np.float32(s.rows) * (np.float32(covariance[u] * covariance[u]) / spread - np.float32(s.threshold))
-    coefficients, precision = s.scratch[0], s.scratch[1]
+        gains[u] = np.float32(bic.rows) * (
+            np.float32(covariance[u] * covariance[u]) / spread - np.float32(bic.threshold)
+        )
+    coefficients, precision = bic.scratch[0], bic.scratch[1]
     coefficients[:count], precision[:count] = 0, 0
     for j in range(count):
-        weight = s.factor[j, child]
+        weight = bic.factor[j, child]
         for b in range(j + 1):
-            coefficients[b] += weight * s.inverse[j, b]
-            precision[b] += s.inverse[j, b] * s.inverse[j, b]
+            coefficients[b] += weight * bic.inverse[j, b]
+            precision[b] += bic.inverse[j, b] * bic.inverse[j, b]
     for b in range(count):
         added = coefficients[b] * coefficients[b] / precision[b]
-        gains[parents[b]] = s.rows * (s.threshold - added / (left + added))
-    return -0.5 * s.rows * math.log(left) - s.edge_cost * count
+        gains[parents[b]] = bic.rows * (bic.threshold - added / (left + added))
+    return -0.5 * bic.rows * math.log(left) - bic.edge_cost * count

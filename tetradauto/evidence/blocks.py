@@ -6,8 +6,13 @@ from scipy.special import ndtri
 from tetradauto.data.sample import Sample
 
 MAX_BLOCK = 64
+"""The most categories that a block tells apart. Rarer ones are pooled, which bounds a regression's scratch space."""
 _KNOTS = (0.04, 0.22, 0.42, 0.58, 0.78, 0.96)
+"""The quantiles at which a spline bends. They are close to Harrell's for six knots (Regression Modeling Strategies)."""
 _MAX_COLUMNS = 8000
+"""Of all the blocks of one type. Their Gram matrix then takes half a gigabyte."""
+_ROWS_FOR_KNOTS = 10_000
+"""Enough to place a quantile to within half a percent."""
 
 
 def blocks_of(sample: Sample, curved: bool) -> list["Numbers | Classes"]:
@@ -36,7 +41,7 @@ class Numbers:
 
     def __init__(self, values: np.ndarray, curved: bool) -> None:
         self._centre, self._spread = values.mean(), values.std() or 1.0
-        knots = np.quantile(values[:: 1 + len(values) // 10_000], _KNOTS) if curved else np.zeros(0)
+        knots = np.quantile(values[:: 1 + len(values) // _ROWS_FOR_KNOTS], _KNOTS) if curved else np.zeros(0)
         self._knots = (np.unique(knots) - self._centre) / self._spread
         self.width = self.plain_width = 1
         if len(self._knots) > 2:

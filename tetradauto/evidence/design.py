@@ -6,42 +6,50 @@ import numpy as np
 
 from tetradauto.data.sample import Sample
 from tetradauto.evidence.blocks import MAX_BLOCK, Classes, blocks_of
+from tetradauto.evidence.jit import inline
 
 MAX_WIDTH = 160
-"""Of one regression."""
-ROWS_KEPT = 4096
+"""The columns of one regression, whose cost grows as their cube. It holds two full blocks, or 31 splines."""
+_ROWS_KEPT = 4096
 """Enough to see the shape of noise. Families that involve a category need every row, as does the Gram matrix."""
 _CHUNK_CELLS = 4_000_000
+"""Encoded at a time, so that a long table needs only 32 MB beside its own."""
 
 
 class Design(NamedTuple):
+    """Each variable is a block of columns with mean 0 and covariance I, and a block starts with its plain part."""
+
     gram: np.ndarray
+    """[column, column]: the mean product over all rows."""
     start: np.ndarray
-    short: np.ndarray
-    """The width of a block's plain part: a number, a rating's score, or all of an unordered variable's contrasts."""
-    long: np.ndarray
-    """The width with the curved part: a spline, or the rest of a rating's contrasts."""
+    """[variable]: its block's first column. For a number, that column is the number itself, standardised."""
+    plain_width: np.ndarray
+    """[variable]: 1 for a number or a rating's score, and the count of its contrasts for an unordered category."""
+    width: np.ndarray
+    """[variable]: with the curved part, which is a spline or the rest of a rating's contrasts."""
     columns: np.ndarray
     """[column, kept row]"""
     classes: np.ndarray
-    """[variable, kept row]. Rare categories are pooled."""
+    """[variable, kept row]: the class of a category. Rare ones are pooled."""
     class_start: np.ndarray
+    """[variable]: where its classes start in the next two arrays. A number has none."""
     class_values: np.ndarray
     """[class, column of the block]"""
     class_share: np.ndarray
+    """[class]: its share of the rows."""
 
 
 def build_design(sample: Sample, curved: bool) -> Design:
-    kept = np.linspace(
-        0, sample.rows - 1, min(sample.rows, ROWS_KEPT) if sample.continuous.all() else sample.rows
-    ).astype(int)
+    """Without `curved`, numbers get no splines."""
+    count = min(sample.rows, _ROWS_KEPT) if sample.continuous.all() else sample.rows
+    kept = np.linspace(0, sample.rows - 1, count).astype(int)
     blocks = blocks_of(sample, curved)
 
     def columns(rows: slice | np.ndarray) -> np.ndarray:
         return np.vstack([block.encode(values[rows]) for block, values in zip(blocks, sample.values, strict=True)])
 
-    long = np.array([block.width for block in blocks])
-    gram = np.zeros((long.sum(), long.sum()))
+    widths = np.array([block.width for block in blocks])
+    gram = np.zeros((widths.sum(), widths.sum()))
     step = max(1000, _CHUNK_CELLS // len(gram))
     for begin in range(0, sample.rows, step):
         chunk = columns(slice(begin, begin + step))
@@ -57,13 +65,28 @@ def build_design(sample: Sample, curved: bool) -> Design:
         classes[j], class_start[j + 1] = block.classes(sample.values[j, kept]), len(block.share)
     padded = [np.pad(block.contrasts, ((0, 0), (0, MAX_BLOCK - block.width))) for block in categorical.values()]
     return Design(
-        gram,
-        np.cumsum(long) - long,
-        np.array([block.plain_width for block in blocks]),
-        long,
-        kept_columns,
-        classes,
-        np.cumsum(class_start),
-        np.ascontiguousarray(np.vstack([np.zeros((0, MAX_BLOCK)), *padded])),
-        np.concatenate([np.zeros(0), *(block.share for block in categorical.values())]),
+        gram=gram,
+        start=np.cumsum(widths) - widths,
+        plain_width=np.array([block.plain_width for block in blocks]),
+        width=widths,
+        columns=kept_columns,
+        classes=classes,
+        class_start=np.cumsum(class_start),
+        class_values=np.ascontiguousarray(np.vstack([np.zeros((0, MAX_BLOCK)), *padded])),
+        class_share=np.concatenate([np.zeros(0), *(block.share for block in categorical.values())]),
     )
+
+
+@inline
+def class_count(design: Design, variable: int) -> int:
+    """0 for a number."""
+    return design.class_start[variable + 1] - design.class_start[variable]
+
+
+@inline
+def any_can_curve(design: Design, variables: np.ndarray) -> bool:
+    """Whether any of their blocks has a curved part."""
+    found = False
+    for variable in variables:
+        found |= design.width[variable] > design.plain_width[variable]
+    return found

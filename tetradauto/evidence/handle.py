@@ -1,4 +1,4 @@
-"""A pointer to the families, so that a search does not copy them at every call, and to the code that reads them."""
+"""A pointer to the score's arrays, so that no call copies them, and to the code that reads them."""
 
 from typing import Any
 

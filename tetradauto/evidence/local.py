@@ -1,121 +1,127 @@
-"""The evidence for one variable's parents: the log of the mean marginal likelihood over the model families."""
+"""The local score of a child with its parents, which averages over the families:
+
+log(sum_f weight[f] * bayes_factor[f]) / temperature + log(prod_parent edge_odds[parent] / (k + 1))
+
+The edge odds are for a parent that comes before its child, and 1 / (k + 1) is the chance that all k do in a random
+order. Equivalent DAGs have the same sizes of parent sets, so this prior favours no direction among them.
+"""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import typeof
 from numba.core import types
 
-from tetradauto.evidence.additive import (
-    Regression,
-    choose_blocks,
-    occam,
-    regress,
-    residuals,
-    sort_blocks,
-)
-from tetradauto.evidence.cells import Cells, cell_evidence
-from tetradauto.evidence.design import MAX_WIDTH, Design
+from tetradauto.evidence.design import class_count
+from tetradauto.evidence.families.family import DOES_NOT_APPLY, Shared
+from tetradauto.evidence.families.registry import FAMILIES
 from tetradauto.evidence.handle import Handle
-from tetradauto.evidence.jit import addressed_entry, counted_entry, kernel, log_add
-from tetradauto.evidence.logistic import Logistic, logistic_excess
-from tetradauto.evidence.noise import shape_bonus
-from tetradauto.evidence.tables import Tables, table_evidence
-from tetradauto.evidence.weights import CELLS, CURVED, PLAIN
+from tetradauto.evidence.jit import addressed_entry, counted_entry, inline, kernel, log_add
 
-_LONG = 10_000
 UNFIT = -1e7
 """For each parent of a set that no family can hold. It is finite, so that dropping a parent is an improvement."""
 
-
-class Families(NamedTuple):
-    categorical: np.ndarray
-    forms: np.ndarray
-    """[whether the child is categorical, form] holds log weights."""
-    shapes: np.ndarray
-    edge_prior: np.ndarray
-    """[child, parent] holds log odds."""
-    tables: Tables
-    design: Design
-    regression: Regression
-    cells: Cells
-    logistic: Logistic
-    densities: np.ndarray
-    leniency: float
-    kept_row_weight: float
-    shape_sums: np.ndarray
+_ENDS = np.cumsum([len(family.prior) for family in FAMILIES]).tolist()
+VARIANTS = {family.name: slice(end - len(family.prior), end) for family, end in zip(FAMILIES, _ENDS, strict=True)}
+"""Where each family's variants are, in the arrays of a `Mixture`."""
 
 
-def handle(families: Families) -> Handle:
+class Mixture(NamedTuple):
+    own: tuple[Any, ...]
+    """[family]: what its `prepare` built."""
+    shared: Shared
+    log_family_weights: np.ndarray
+    """[family]"""
+    log_weights: np.ndarray
+    """[variant]"""
+    log_factors: np.ndarray
+    """[variant]: from the last call."""
+    log_edge_odds: np.ndarray
+    """[child, parent]"""
+    temperature: np.ndarray
+    """One number, in an array so that it can be changed."""
+
+
+def _sum_over_families(count: int) -> Callable[..., tuple[float, float]]:
+    """A kernel for the first so many. Numba cannot loop over functions, so each one's kernel calls the one before."""
+    if count == 0:
+        return inline(lambda mixture, child, parents, is_category: (-np.inf, 0.0))
+    earlier, place = _sum_over_families(count - 1), count - 1
+    family = FAMILIES[place]
+    fill, for_categories = family.kernel, family.child == "category"
+    begin, end = VARIANTS[family.name].start, VARIANTS[family.name].stop
+    fallback = VARIANTS[family.reduces_to].start if family.reduces_to else -1
+
+    @inline
+    def add_family(mixture: Mixture, child: int, parents: np.ndarray, is_category: bool) -> tuple[float, float]:
+        """Returns log sum(weight * bayes_factor) so far, and the weight of the variants that did not apply."""
+        total, unused = earlier(mixture, child, parents, is_category)
+        factors, log_weight = mixture.log_factors[begin:end], mixture.log_family_weights[place]
+        factors[:] = DOES_NOT_APPLY
+        if is_category == for_categories and log_weight > -np.inf:
+            fill(mixture.own[place], mixture.shared, child, parents, total - log_weight, factors)
+            total, unused = _add_variants(mixture.log_weights, mixture.log_factors, begin, end, fallback, total, unused)
+        return total, unused
+
+    return add_family
+
+
+@inline
+def _add_variants(
+    log_weights: np.ndarray, log_factors: np.ndarray, begin: int, end: int, fallback: int, total: float, unused: float
+) -> tuple[float, float]:
+    """Adds variants `begin` to `end` to both sums. One that does not apply takes the factor of any `fallback`."""
+    for variant in range(begin, end):
+        factor = log_factors[variant]
+        if math.isnan(factor) and fallback >= 0:
+            factor = log_factors[fallback]
+        if math.isnan(factor):
+            unused += math.exp(log_weights[variant])
+        else:
+            total = log_add(total, log_weights[variant] + factor)
+    return total, unused
+
+
+_sum_over_all = _sum_over_families(len(FAMILIES))
+
+
+@kernel
+def _local_score(mixture: Mixture, child: int, parents: np.ndarray) -> float:
+    """The formula at the top of this file, with the weights of the families that apply scaled to sum to 1."""
+    is_category = class_count(mixture.shared.design, child) > 0
+    if is_category and len(parents) == 0:
+        return 0.0
+    total, unused = _sum_over_all(mixture, child, parents, is_category)
+    score = (total - math.log1p(-unused) if total > -np.inf else total) / mixture.temperature[0]
+    score -= math.log1p(len(parents))
+    for parent in parents:
+        score += mixture.log_edge_odds[child, parent]
+    return max(score, UNFIT * max(1, len(parents)))
+
+
+def handle_of(mixture: Mixture) -> Handle:
     """Numba compiles a function again into each of its callers, unless they call it by its address."""
-    inner = _handle(families, 0)
+    inner = _new_handle(mixture, 0)
     arguments = typeof(inner), types.int64, types.int32[::1], types.int64
-    _score.compile(arguments)
-    return _handle(inner, types.CompileResultWAP(_score.overloads[arguments]))
+    _by_address.compile(arguments)
+    return _new_handle(inner, types.CompileResultWAP(_by_address.overloads[arguments]))
 
 
 @counted_entry
-def _handle(held: Any, score: Any) -> Handle:
+def _new_handle(held: Any, score: Any) -> Handle:
+    """A handle can only be made in compiled code."""
     return Handle(held, score)
 
 
 @addressed_entry
-def _score(inner: Handle, child: int, parents: np.ndarray, count: int) -> float:
-    return _local(inner.held, child, parents, count)
+def _by_address(inner: Handle, child: int, parents: np.ndarray, count: int) -> float:
+    """What the outer handle points to."""
+    return _local_score(inner.held, child, parents[:count])
 
 
 @counted_entry
-def local_evidence(pointer: Handle, child: int, parents: np.ndarray, count: int) -> float:
-    """Against the same child without parents and, if it is continuous, with Gaussian noise."""
-    return pointer.score(pointer.held, child, parents, count)
-
-
-@kernel
-def entropy(d: Design, child: int) -> float:
-    total = 0.0
-    for share in d.class_share[d.class_start[child] : d.class_start[child + 1]]:
-        total -= share * math.log(share)
-    return total
-
-
-@kernel
-def _local(f: Families, child: int, parents: np.ndarray, count: int) -> float:
-    categorical, d, r = f.categorical[child], f.design, f.regression
-    forms = f.forms[int(categorical)]
-    if categorical and count == 0:
-        return 0.0
-    result = table_evidence(f.tables, forms, child, parents, count) if categorical else -np.inf
-    if not categorical and forms[CELLS] > -np.inf:
-        result = forms[CELLS] + cell_evidence(d, f.cells, r.rows, child, parents, count)
-    can_curve = categorical and d.long[child] > d.short[child]
-    prior, cells = 0.0, float(f.tables.levels[child])
-    for place in range(count):
-        can_curve |= d.long[parents[place]] > d.short[parents[place]]
-        prior += f.edge_prior[child, parents[place]]
-        cells *= f.tables.levels[parents[place]] if f.categorical[parents[place]] else np.inf
-    if categorical and r.rows > max(_LONG, 50 * cells):
-        return max(result + prior, UNFIT * count)  # A regression cannot beat so full a table, and costs far more.
-    trusted = f.leniency * r.rows * entropy(d, child)
-    # A family that does not apply leaves its weight to the others.
-    spare = -math.log1p(-math.exp(forms[CELLS])) if result == -np.inf and forms[CELLS] < 0 else 0.0
-    for form in range(PLAIN, CURVED + can_curve):
-        weight = spare + (forms[form] if can_curve else log_add(forms[PLAIN], forms[CURVED]))
-        outputs = d.long[child] if categorical and form == CURVED else d.short[child]
-        width, blocks = choose_blocks(d, r, parents, count, form == CURVED)
-        # A category's discriminant is rougher than least squares, and wide ones reverse edges into large tables.
-        too_wide = categorical and (width * outputs > r.rows or (count > 1 and width > max(12, r.rows / 30)))
-        if weight == -np.inf or too_wide or width > min(MAX_WIDTH - 2, r.rows / 2):
-            continue
-        ratio = regress(d, r, child, outputs, blocks)
-        if blocks > 1 and sort_blocks(r, outputs, width, blocks):
-            regress(d, r, child, outputs, blocks)
-        factor = ratio - occam(r, outputs, width, blocks, 1.0)
-        if not categorical and f.shapes[0] < 0:
-            residuals(d, r, child, width, r.by_row)
-            factor += shape_bonus(r.by_row, f.densities, f.shapes, f.kept_row_weight, f.shape_sums)
-        elif categorical and weight + factor + (cells == np.inf) * 0.3 * ratio > result - 3 and ratio > trusted:
-            exact = max(trusted, ratio + logistic_excess(d, r, f.logistic, child, outputs, blocks))
-            factor = exact - occam(r, outputs, width, blocks, exact / ratio)
-        result = log_add(result, weight + factor)
-    return max(result + prior, UNFIT * count) if count else result
+def local_score(evidence: Handle, child: int, parents: np.ndarray, count: int) -> float:
+    """Of the child with parents[:count], which are sorted."""
+    return evidence.score(evidence.held, child, parents, count)

@@ -1,72 +1,100 @@
-"""Letting the data weigh the model families: what suits most variables of a table is expected of the rest."""
+"""Letting the data weigh the families: what suits most variables of a table is expected of the rest."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from tetradauto.evidence.families.family import ChildType
+from tetradauto.evidence.families.registry import FAMILIES, families_for, only
+from tetradauto.evidence.local import UNFIT
 from tetradauto.evidence.model import Evidence
-from tetradauto.evidence.weights import CELLS, CURVED, EFFECTS, FORMS, SHAPES, Weights
+from tetradauto.evidence.prior import EFFECT_SIZES, GAUSSIAN_NOISE, NOISE_SHAPES, Prior
 from tetradauto.graph.equivalence import rows_as_sets
 
 _MOST_VARIABLES = 150
+"""So many pin a weight down to about 0.04, and more would only take time."""
 _WORTH_KEEPING = 6.0
-"""The log Bayes factor, over the whole graph, at which a costly family stays."""
+"""The log Bayes factor, over the whole graph, at which something slow stays. It is odds of 400 to 1."""
+_MOST_EDGE_ODDS = 0.4
+"""Even in a small, dense graph, an edge has to earn its place."""
+_LEAST_EDGES = 5
+"""Fewer say too little about the sizes of effects to narrow their prior."""
+_PRIOR_VARIABLES = 2
+"""The starting weights count as so many variables, which keeps every weight above zero."""
+_EM_STEPS = 30
+"""Of `mixture_weights`. Weights that are still moving by then belong to components that fit alike."""
+
+ParentSets = dict[int, set[int]]
 
 
-def _mixture(log_likelihoods: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """EM for the weights of the columns, with the prior counting as two rows."""
-    weights = prior
-    likelihoods = np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True))
-    for _ in range(30):
-        shares = likelihoods * weights + 1e-300
-        weights = ((shares / shares.sum(axis=1, keepdims=True)).sum(axis=0) + 2 * prior) / (len(shares) + 2)
-    return weights * (prior > 0)
-
-
-def weigh(evidence: Evidence, dag: np.ndarray) -> Weights:
+def weigh(evidence: Evidence, dag: np.ndarray) -> Prior:
     """Fits the prior to a provisional graph, and leaves the evidence using it."""
-    size, categorical = len(dag), evidence.families.categorical
-    parents = rows_as_sets(dag.T)
-    children = np.linspace(0, size - 1, min(size, _MOST_VARIABLES)).astype(int)
-    numbers, classes = (
-        children[~categorical[children]],
-        children[categorical[children] & (dag.sum(axis=0)[children] > 0)],
-    )
-    even, pairs = Weights(), size * (size - 1) / 2
-    weights = replace(evidence.weights, edge_odds=min(0.4, (dag.sum() + 1) / (pairs - dag.sum() + 1)))
+    size, edges, parent_sets = len(dag), dag.sum(), rows_as_sets(dag.T)
+    chosen = np.linspace(0, size - 1, min(size, _MOST_VARIABLES)).astype(int).tolist()
+    is_number = evidence.children("number")
+    # Without parents, a category scores the same in every family.
+    informative: dict[ChildType, ParentSets] = {
+        "number": {child: parent_sets[child] for child in chosen if is_number[child]},
+        "category": {child: parent_sets[child] for child in chosen if not is_number[child] and parent_sets[child]},
+    }
+    prior = replace(evidence.prior, edge_odds=min(_MOST_EDGE_ODDS, (edges + 1) / (size * (size - 1) / 2 - edges + 1)))
+    if informative["number"] and not prior.gaussian:
+        prior = _with_noise_shapes(evidence, prior, informative["number"])
+    for family in (family for family in FAMILIES if family.optional and family.is_used(prior)):
+        without = prior.with_families(family.weighing(0.0))
+        prior = prior if _is_worth_keeping(evidence, prior, without, informative[family.child]) else without
+    for kind, group in informative.items():
+        prior = _with_family_weights(evidence, prior, kind, group) if group else prior
+    if edges >= _LEAST_EDGES:
+        prior = _with_effect_sizes(evidence, prior, {child: parent_sets[child] for child in chosen})
+    evidence.reweigh(prior)
+    return prior
 
-    def scores(group: np.ndarray, **changes: Any) -> np.ndarray:
-        evidence.reweigh(replace(weights, **changes))
-        return np.array([evidence.local(child, parents[child]) for child in group])
 
-    def with_form(side: int, row: np.ndarray) -> np.ndarray:
-        forms = weights.forms.copy()
-        forms[side] = row
-        return forms
-
-    def worth_keeping(**simpler: np.ndarray) -> bool:
-        return scores(numbers).sum() - scores(numbers, **simpler).sum() > _WORTH_KEEPING
-
-    if len(numbers) and weights.shapes[0] < 1:
-        each = np.column_stack([scores(numbers, shapes=alone) for alone in np.eye(SHAPES)])
-        gaussian = np.eye(SHAPES)[0]
-        weights = replace(weights, shapes=_mixture(each, even.shapes) if worth_keeping(shapes=gaussian) else gaussian)
-    for form in (CURVED, CELLS):
-        without = weights.forms[0] * (np.arange(FORMS) != form)
-        if weights.forms[0, form] and not worth_keeping(forms=with_form(0, without / without.sum())):
-            weights = replace(weights, forms=with_form(0, without / without.sum()))
-    for side, group in enumerate((numbers, classes)):
-        prior = even.forms[side] * (weights.forms[side] > 0)
-        if len(group) and np.count_nonzero(prior) > 1:
-            each = np.full((len(group), FORMS), -np.inf)
-            for form in np.flatnonzero(prior).tolist():
-                each[:, form] = scores(group, forms=with_form(side, np.eye(FORMS)[form]))
-            weights = replace(weights, forms=with_form(side, _mixture(each, prior / prior.sum())))
-    sizes = np.arange(len(EFFECTS))
-    bumps = [np.exp(-0.5 * ((sizes - middle) / width) ** 2) + 0.02 for middle in sizes[1:-1] for width in (1.0, 2.0)]
-    profiles = [bump / bump.sum() for bump in bumps]
-    if dag.sum() >= 5:
-        weights = replace(weights, effects=max(profiles, key=lambda effects: scores(children, effects=effects).sum()))
-    evidence.reweigh(weights)
+def mixture_weights(log_likelihoods: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """The likeliest weights for log_likelihoods[variable, component], by EM (Dempster, Laird and Rubin, 1977)."""
+    weights = start
+    likelihoods = np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True))
+    for _ in range(_EM_STEPS):
+        shares = likelihoods * weights + 1e-300
+        counts = (shares / shares.sum(axis=1, keepdims=True)).sum(axis=0)
+        weights = (counts + _PRIOR_VARIABLES * start) / (len(shares) + _PRIOR_VARIABLES)
     return weights
+
+
+def _scores(evidence: Evidence, prior: Prior, group: ParentSets) -> np.ndarray:
+    evidence.reweigh(prior)
+    return np.array([evidence.local(child, parents) for child, parents in group.items()])
+
+
+def _is_worth_keeping(evidence: Evidence, prior: Prior, simpler: Prior, group: ParentSets) -> bool:
+    return _scores(evidence, prior, group).sum() - _scores(evidence, simpler, group).sum() > _WORTH_KEEPING
+
+
+def _with_noise_shapes(evidence: Evidence, prior: Prior, group: ParentSets) -> Prior:
+    gaussian = replace(prior, noise_shapes=GAUSSIAN_NOISE)
+    if not _is_worth_keeping(evidence, prior, gaussian, group):
+        return gaussian
+    each = [_scores(evidence, replace(prior, noise_shapes=alone), group) for alone in np.eye(NOISE_SHAPES)]
+    return replace(prior, noise_shapes=mixture_weights(np.column_stack(each), Prior().noise_shapes))
+
+
+def _with_family_weights(evidence: Evidence, prior: Prior, kind: ChildType, group: ParentSets) -> Prior:
+    families = [family for family in families_for(kind) if family.is_used(prior)]
+    factors: dict[str, np.ndarray] = {}
+    for family in families:
+        evidence.reweigh(only(family, prior))
+        own = np.array([evidence.log_factors(family, child, parents) for child, parents in group.items()])
+        factors[family.name] = np.where(np.isnan(own), factors.get(family.reduces_to, UNFIT), own).clip(UNFIT)
+    start = np.concatenate([family.prior for family in families])
+    weights = mixture_weights(np.hstack(list(factors.values())), start / start.sum())
+    parts = np.split(weights, np.cumsum([len(family.prior) for family in families])[:-1])
+    return prior.with_families({name: tuple(part.tolist()) for name, part in zip(factors, parts, strict=True)})
+
+
+def _with_effect_sizes(evidence: Evidence, prior: Prior, group: ParentSets) -> Prior:
+    """The best of some bell curves over the sizes. Each has a floor, so that no size is ruled out."""
+    sizes = np.arange(len(EFFECT_SIZES))
+    bells = [np.exp(-0.5 * ((sizes - middle) / width) ** 2) + 0.02 for middle in sizes[1:-1] for width in (1.0, 2.0)]
+    priors = [replace(prior, effect_sizes=bell / bell.sum()) for bell in bells]
+    return max(priors, key=lambda each: _scores(evidence, each, group).sum())

@@ -4,10 +4,11 @@ import numpy as np
 
 from tetradauto.graph.equivalence import nearest_dag, topological_order
 from tetradauto.graph.model import End, Graph
+from tetradauto.graph.paths import reachable
 
 
 def ancestors(arrows: np.ndarray) -> np.ndarray:
-    """[a, b] says that a is b or one of its ancestors."""
+    """[a, b] says that a is b or one of its ancestors. For all pairs, one pass is far quicker than `reachable`."""
     reach = np.eye(len(arrows), dtype=bool)
     for node in reversed(topological_order(arrows) or ()):
         reach[node] |= reach[arrows[node]].any(axis=0)
@@ -70,9 +71,6 @@ def inseparable(arrows: np.ndarray, confounded: np.ndarray) -> list[tuple[int, i
     for a in ends:
         for b in (b for b in ends if b > a and not into[a, b] and not into[b, a]):
             allowed = above[:, a] | above[:, b]
-            reached = into[a] & allowed
-            while (further := confounded[reached].any(axis=0) & allowed & ~reached).any():
-                reached |= further
-            if (reached & into[b]).any():
+            if (reachable(confounded, into[a] & allowed, allowed) & into[b]).any():
                 pairs.append((a, b))
     return pairs

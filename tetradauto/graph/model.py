@@ -53,7 +53,23 @@ def implied_kind(edges: Iterable[Edge]) -> GraphKind:
 
 @dataclass(frozen=True)
 class Graph:
-    """A CPDAG may have further arrows that are known. Build a graph with `Graph.of`."""
+    """Named nodes, and edges with a mark at each end. Build one with `Graph.of`.
+
+    Attributes
+    ----------
+    nodes : tuple of str
+        In the order that matrices follow.
+    edges : tuple of Edge
+        Each points right, if it points at all.
+    kind : {"dag", "cpdag", "pag", "admg", "mag", "skeleton"}
+        A CPDAG may have further arrows that are known.
+
+    Examples
+    --------
+    >>> graph = Graph.of(["rain", "wet"], [Edge("rain", "wet")])
+    >>> graph.kind, graph.adjacency().tolist()
+    ('dag', [[False, True], [False, False]])
+    """
 
     nodes: tuple[str, ...]
     edges: tuple[Edge, ...]

@@ -1,1 +1,1 @@
-"""What is worked out around the search."""
+"""Only for opening results that version 0.1.0 pickled."""

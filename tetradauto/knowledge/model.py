@@ -34,11 +34,26 @@ class Claim(NamedTuple):
 class Knowledge:
     """What is known before the search.
 
-    >>> known = Knowledge(tiers=[["age", "sex"], ["bmi"]], required=[("bmi", "bp")], probable={("age", "bp"): 0.8})
-
-    `tiers` run from earliest to latest. `forbidden_within` lists the tiers, counted from 1, that have no edges inside.
-    `forbidden` and `required` hold (cause, effect) pairs, and `probable` maps such pairs to prior probabilities.
     Knowledge from several sources adds up with `+`.
+
+    Parameters
+    ----------
+    tiers : list of lists of str
+        From earliest to latest. No variable causes one in an earlier tier.
+    forbidden_within : list of int
+        The tiers, counted from 1, that have no edges inside.
+    forbidden, required : list of (cause, effect)
+        Arrows that are absent, and arrows that are present.
+    probable : dict of (cause, effect) to float
+        Prior probabilities of single arrows.
+
+    Examples
+    --------
+    >>> import tetradauto
+    >>> known = tetradauto.Knowledge(tiers=[["X1", "X2"], ["X3"]], required=[("X1", "X3")])
+    >>> result = tetradauto.fit(tetradauto.simulate(nodes=3).data, "boss", knowledge=known)
+    >>> [(edge.source, edge.target) for edge in result.edges if edge.assumed]
+    [('X1', 'X3')]
     """
 
     layerings: tuple[tuple[Tier, ...], ...]

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from tetradauto.data.binary_files import WORKBOOKS, workbook_text
-from tetradauto.data.delimited import read_records
+from tetradauto.data.readers.binary_files import WORKBOOKS, workbook_text
+from tetradauto.data.readers.delimited import read_records
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, ending, read_text
 from tetradauto.knowledge.model import Claim, Knowledge, Tier, probability
@@ -32,7 +32,25 @@ def as_knowledge(source: KnowledgeSource) -> Knowledge:
 
 
 def read_knowledge(path: FilePath) -> Knowledge:
-    """Reads a Tetrad knowledge file, or a CSV file or workbook with the columns from, to and probability."""
+    """Read knowledge from a file.
+
+    Parameters
+    ----------
+    path : path
+        A Tetrad knowledge file, or a CSV file or workbook with the columns from, to and probability.
+
+    Returns
+    -------
+    Knowledge
+        Its names are checked once it meets a table.
+
+    Examples
+    --------
+    >>> import pathlib, tetradauto
+    >>> _ = pathlib.Path("known.csv").write_text("from,to,probability\\nrain,wet,0.9\\n")
+    >>> tetradauto.read_knowledge("known.csv").claims[0].probability
+    0.9
+    """
     text = workbook_text(Path(path))[0] if ending(path) in WORKBOOKS else read_text(path)
     if not text.strip():
         raise InputError(f"{path} is empty. Save the knowledge in it again, or leave it out.")

@@ -114,6 +114,8 @@ class Algorithm:
     """What it takes the table for. The options lags and subject make the last two."""
     finds_latents: bool = False
     """Whether its graph has variables that the table lacks."""
+    optimises_evidence: bool = False
+    """Whether it climbs the default loss itself. Refinement does too, so it runs only beside such an algorithm."""
 
     @property
     def only_in_fit(self) -> str:

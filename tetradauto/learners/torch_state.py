@@ -3,7 +3,7 @@
 import torch
 
 
-def require_gpu(*_: object) -> None:
+def require_gpu() -> None:
     torch.ones(1, device="cuda").item()
 
 

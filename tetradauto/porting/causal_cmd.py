@@ -5,20 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tetradauto import options
-from tetradauto.api.discovery import discover
-from tetradauto.api.fitting import fit
+from tetradauto import checks
+from tetradauto.api.discovery import discover, fit
 from tetradauto.errors import InputError, TetradautoError
 from tetradauto.files import read_text, write_text
 from tetradauto.graph.formats.tetrad_text import to_tetrad_json, to_text
-from tetradauto.inference.bootstrap import ENSEMBLES
 from tetradauto.learners.records import Algorithm, Parameter
 from tetradauto.learners.registry import algorithm_named
 from tetradauto.learners.tetrad.names import our_seed, ours
 from tetradauto.learners.tetrad.records import TESTS
 from tetradauto.porting.causal_cmd_data import data_files, read_data
+from tetradauto.posterior.ensembles import ENSEMBLES
 from tetradauto.report.progress import Progress
-from tetradauto.runs.result import Result
+from tetradauto.results.result import Result
 
 _INPUTS = ("exclude-var", "metadata", "knowledge")
 _DATA = ("dataset", "data-type", "delimiter", "numCategories", "missing-marker", "comment-marker", "quote-char")
@@ -97,7 +96,7 @@ def run(words: list[str], progress: bool | Progress = False) -> tuple[Result, Pa
     }
     record = None if flags["algorithm"] == "auto" else _algorithm(flags, settings)
     stem = Path(flags.get("out", "."), flags.get("prefix", f"{flags['algorithm']}_{int(time.time() * 1000)}"))
-    options.spare_inputs(
+    checks.spare_inputs(
         [Path(f"{stem}_out.txt"), Path(f"{stem}_graph.json")], [*data_files(flags), *map(flags.get, _INPUTS)]
     )
     several = record is not None and record.rows == "data sets"
@@ -134,7 +133,7 @@ def _resampling(flags: Mapping[str, str]) -> dict[str, Any]:
 
 def _whole(flags: Mapping[str, str], name: str, default: int, low: int = 0, high: int = 2**31 - 1) -> int:
     text = flags.get(name, str(default))
-    return options.whole(int(text) if text.removeprefix("-").isdecimal() else text, f"--{name}", low, high)
+    return checks.whole(int(text) if text.removeprefix("-").isdecimal() else text, f"--{name}", low, high)
 
 
 def _refuse(flags: list[str], algorithm: str) -> None:

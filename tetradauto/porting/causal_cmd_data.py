@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from tetradauto import options
-from tetradauto.data.covariance import MOMENTS_ONLY
-from tetradauto.data.reading import read_frame
-from tetradauto.data.text_files import read_delimited
+from tetradauto import checks
+from tetradauto.data.readers.covariance import MOMENTS_ONLY
+from tetradauto.data.readers.sources import read_frame
+from tetradauto.data.readers.text_files import read_delimited
 from tetradauto.errors import InputError, listing
 from tetradauto.files import read_text
 from tetradauto.names import unused
@@ -24,8 +24,8 @@ def data_files(flags: Mapping[str, str]) -> list[str]:
 
 def read_data(flags: Mapping[str, str], most_categories: int, *, several: bool) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The table, and the options that give its columns their types. `several` data sets are stacked as subjects."""
-    kind = options.one_of(flags["data-type"], "--data-type", ("continuous", "discrete", "mixed", "covariance"))
-    separator = _DELIMITERS[options.one_of(flags["delimiter"], "--delimiter", _DELIMITERS)]
+    kind = checks.one_of(flags["data-type"], "--data-type", ("continuous", "discrete", "mixed", "covariance"))
+    separator = _DELIMITERS[checks.one_of(flags["delimiter"], "--delimiter", _DELIMITERS)]
     files = data_files(flags)
     if len(files) > 1 and (not several or kind == "covariance"):
         raise InputError("The flag --dataset takes one file here. Only images takes several, and then tables.")

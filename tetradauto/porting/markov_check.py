@@ -1,22 +1,26 @@
 """py-tetrad's `markov_check`: whether the p-values of a graph's independences look uniform."""
 
 import math
-import time
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from tetradauto import options
+from tetradauto import checks
 from tetradauto.data.table import Table
 from tetradauto.errors import InputError, listing
 from tetradauto.graph.equivalence import nearest_dag
 from tetradauto.graph.model import Graph
 from tetradauto.learners.registry import ALGORITHMS
-from tetradauto.runs.study import Study, value_of
-from tetradauto.workers.pool import Job, open_pool
+from tetradauto.learners.tetrad.markov import Side, check
+from tetradauto.runs.jobs import SurveyJob, start_java
+from tetradauto.runs.study import Study
+from tetradauto.search.problem import Problem
+from tetradauto.workers.job import Job
+from tetradauto.workers.pool import Pool
 
 _SETS = (
     "ordered_local_markov",
@@ -28,6 +32,7 @@ _SETS = (
     "noncolliders_only",
 )
 _MOST_FOR_ALL_SUBSETS = 12
+"""Variables. They already give 68,000 tests."""
 
 
 class MarkovCheck(NamedTuple):
@@ -48,9 +53,23 @@ class MarkovCheck(NamedTuple):
     """Each test, where py-tetrad has a Java object."""
 
 
+@dataclass(frozen=True)
+class _CheckJob(Job[list[Side]]):
+    marks: np.ndarray
+    test: Mapping[str, Any]
+    sets: str
+    smallest: bool
+
+    def warm_up(self) -> None:
+        start_java()
+
+    def run(self, problem: Problem, deadline: float) -> list[Side]:
+        return check(problem, self.marks, self.test, self.sets, self.smallest)
+
+
 def markov_check(table: Table, graph: Graph, test: Mapping[str, Any], sets: object, smallest: bool) -> MarkovCheck:
-    sets = options.one_of(str(sets).lower().removesuffix("_property"), "condition_set_type", _SETS)
-    study = Study(table, None, 0, time.time(), neutral=False, scaled=False, device="cpu")
+    sets = checks.one_of(str(sets).lower().removesuffix("_property"), "condition_set_type", _SETS)
+    study = Study(table)
     if absent := {node for edge in graph.edges for node in edge[:2]} - set(table.names):
         raise InputError(
             f"The Markov check needs a column for each variable, and has none for {listing(sorted(absent))}."
@@ -61,12 +80,13 @@ def markov_check(table: Table, graph: Graph, test: Mapping[str, Any], sets: obje
     if sets == "ordered_local_markov" and graph.kind == "cpdag":  # Tetrad would pick a DAG at random.
         graph = Graph.from_adjacency(graph.nodes, nearest_dag(graph.adjacency())[0])
     settings = ALGORITHMS["fas"].configure(test, table.sample).settings
-    with open_pool(1) as pool:
+    with Pool(1) as pool:
         pool.load(study.problem)
         if study.blanks:
-            study.adopt_survey(pool.submit(study.survey_job()).result())
-        job = Job("tetradauto.learners.tetrad.markov:check", (graph.marks(), settings, sets.upper(), bool(smallest)))
-        sides = value_of(pool.submit(job).result(), "The Markov check")
+            study.problem.adopt(pool.run(SurveyJob(0)).value_or_raise("Drawing the blanks"))
+        sides = pool.run(_CheckJob(graph.marks(), settings, sets.upper(), bool(smallest))).value_or_raise(
+            "The Markov check"
+        )
     names = np.array(study.names)
     tests = pd.DataFrame(
         sorted(

@@ -7,10 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from tetradauto.api.discovery import discover
+from tetradauto.api.discovery import discover, fit
 from tetradauto.api.exchange import GraphSource, export, read_graph
-from tetradauto.api.fitting import fit
-from tetradauto.data.reading import read_frame
+from tetradauto.checks import whole
+from tetradauto.data.options import TableOptions
+from tetradauto.data.readers.sources import read_frame
 from tetradauto.data.table import load_table
 from tetradauto.errors import InputError
 from tetradauto.graph.equivalence import nearest_dag
@@ -30,10 +31,9 @@ from tetradauto.learners.tetrad.names import (
     our_seed,
     ours,
 )
-from tetradauto.options import whole
 from tetradauto.porting.java_graph import java_graph
 from tetradauto.porting.markov_check import MarkovCheck, markov_check
-from tetradauto.runs.result import Result
+from tetradauto.results.result import Result
 
 _NEWER = ("use_basis_function_lrt", "use_basis_function_lrt_fs", "use_basis_function_bic_fs", "use_ffci", "use_rcit")
 _REFUSED = {
@@ -51,7 +51,24 @@ class NoSuchMethodError(InputError, AttributeError):
 class TetradSearch:
     """Choose a score or a test with `use_*`, search with `run_*` or `run_auto`, and read the graph with `get_*`.
 
-    As in py-tetrad, float columns are continuous and all others are categories. `result` is the last run's Result.
+    Parameters
+    ----------
+    df : DataFrame
+        As in py-tetrad, float columns are continuous and all others are categories.
+
+    Attributes
+    ----------
+    result : Result
+        Of the last run.
+
+    Examples
+    --------
+    >>> import tetradauto
+    >>> search = tetradauto.TetradSearch(tetradauto.simulate(nodes=4).data)
+    >>> search.use_sem_bic(penalty_discount=2)
+    >>> search.run_boss()
+    >>> search.get_string().splitlines()[:2]
+    ['Graph Nodes:', 'X1;X2;X3;X4']
     """
 
     def __init__(self, df: Any) -> None:
@@ -241,7 +258,7 @@ class TetradSearch:
         if not (test := self._chosen.get("check", self._chosen.get("test"))):
             raise InputError("markov_check needs a test. Call a method such as use_fisher_z(use_for_mc=True) first.")
         given = _settings("markov_check", MARKOV_CHECK, values, named)
-        table = load_table(self._data, **self._types(), lags=self._options.get("lags", 0))
+        table = load_table(self._data, TableOptions(**self._types(), lags=self._options.get("lags", 0)))
         self._checked = markov_check(table, read_graph(graph), test, given["sets"], given["smallest"])
         return self._checked
 

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pandas as pd
 
-from tetradauto import options
-from tetradauto.data.reading import DataSource
+from tetradauto import checks
+from tetradauto.data.readers.sources import DataSource
 from tetradauto.data.table import load_table
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath, write_text
@@ -18,10 +18,30 @@ from tetradauto.names import tetrad_aliases
 def write_tetrad(
     data: DataSource, prefix: FilePath, *, knowledge: KnowledgeSource = None, overwrite: bool = False
 ) -> list[str]:
-    """Writes the columns that a search would use, and returns the paths.
+    """Write the columns that a search would use, as files for Tetrad.
 
-    PREFIX.data.txt is tab-separated, with numbered categories and * for a blank, and PREFIX.metadata.json gives its
-    types. A complete continuous table also gets PREFIX.cov.txt, and knowledge PREFIX.knowledge.txt.
+    Parameters
+    ----------
+    data : DataFrame, ndarray or path
+        The table.
+    prefix : path
+        PREFIX.data.txt is tab-separated, with numbered categories and * for a blank, and PREFIX.metadata.json gives
+        its types. A complete continuous table also gets PREFIX.cov.txt.
+    knowledge : Knowledge, path or list, optional
+        Goes to PREFIX.knowledge.txt.
+    overwrite : bool, default False
+        Replace those files if they exist.
+
+    Returns
+    -------
+    list of str
+        The paths.
+
+    Examples
+    --------
+    >>> import tetradauto
+    >>> tetradauto.write_tetrad(tetradauto.simulate().data, "mine")
+    ['mine.metadata.json', 'mine.data.txt', 'mine.cov.txt']
     """
     table = load_table(data)
     sample, names = table.sample, [table.names[j] for j in table.used]
@@ -40,7 +60,7 @@ def write_tetrad(
             raise InputError("Tetrad's knowledge files cannot hold a probability. Leave the probable edges out.")
         files["knowledge.txt"] = to_tetrad(as_knowledge(knowledge), table.names)
     paths = {
-        options.new_file(f"{prefix}.{ending}", overwrite, [data, knowledge]): text for ending, text in files.items()
+        checks.new_file(f"{prefix}.{ending}", overwrite, [data, knowledge]): text for ending, text in files.items()
     }
     for path, text in paths.items():
         write_text(path, text)

@@ -7,17 +7,20 @@ import re
 import jinja2
 from markupsafe import Markup
 
-from tetradauto.api.pictures import picture_of
 from tetradauto.learners.registry import ALGORITHMS, brief
 from tetradauto.report.drawing import render
-from tetradauto.report.terminal import meanings
-from tetradauto.runs.result import Result
+from tetradauto.report.pictures import picture_of
+from tetradauto.report.terminal import agreement_line, meanings
+from tetradauto.results.result import Result
 
 _MOST_DRAWN = 150
+"""Variables. A larger picture cannot be read on a page."""
 _QUICK_EDGES = 60
 """So few are laid out in less time than it takes to start a process that can be stopped."""
 _MOST_TRACED = 2000
+"""Trials in the plot of the search. More would only swell the file."""
 _NEAR_MISS = 0.2
+"""The presence from which a pair outside the graph is worth a mention."""
 
 _pages = jinja2.Environment(
     loader=jinja2.PackageLoader("tetradauto.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
@@ -36,9 +39,10 @@ def page(result: Result, deadline: float = math.inf) -> str:
         drawing=_drawing(result, deadline)
         if len(result.graph.nodes) <= _MOST_DRAWN and len(result.edges) <= 4 * _MOST_DRAWN
         else None,
+        agreement=agreement_line(result),
         marks=meanings(result),
         near_misses=sorted(others, key=lambda pair: -pair.presence)[:30],
-        disagreements=[note for note in result.notes if note.startswith("The data disagree")],
+        disagreements=[note for note in result.notes if note.kind == "disagreement"],
         trace=_trace(result),
         records=ALGORITHMS,
         brief=brief,

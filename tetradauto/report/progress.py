@@ -1,6 +1,7 @@
 """Progress, on standard error."""
 
 import contextlib
+import logging
 import math
 import time
 from collections.abc import Iterator
@@ -34,6 +35,7 @@ class Progress:
         """Called, on the caller's thread, when `fraction` or `status` has changed."""
 
     def stage(self, name: str) -> None:
+        logging.getLogger(__name__).info("%s", name)
         self._stage = name
         self.show()
 

@@ -4,18 +4,15 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from tetradauto.errors import listing
 from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import brief
 from tetradauto.learners.tetrad.conversion import form_for
 from tetradauto.report.rerun import causal_cmd_line, py_tetrad_lines
-
-if TYPE_CHECKING:
-    from tetradauto.api.answers import Effect
-    from tetradauto.api.comparison import Comparison
-    from tetradauto.runs.result import Result
+from tetradauto.results.comparison import Comparison
+from tetradauto.results.effect import Effect
+from tetradauto.results.result import Result
 
 MARKS = {
     "-->": "A --> B: A is a direct cause of B",
@@ -24,18 +21,29 @@ MARKS = {
     "o-o": "A o-o B: they are linked, by a cause in either direction or by a hidden common cause",
     "<->": "A <-> B: neither causes the other, and they share a hidden cause",
 }
-_MOST_EDGES = 150
-_RUNNERS_UP = 4
+_MOST_EDGES, _RUNNERS_UP = 150, 4
+"""Rows that are printed. The files have the rest."""
 _DOUBTFUL = 0.8
+"""The direction below which an arrow gets a warning: it is backwards more than one time in five."""
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def meanings(result: "Result") -> dict[str, str]:
+def meanings(result: Result) -> dict[str, str]:
     """Of the marks that the graph has."""
     marks = MARKS | (
         {"---": "A --- B: they are linked; no direction was sought"} if result.graph.kind == "skeleton" else {}
     )
     return {mark: meaning for mark, meaning in marks.items() if any(edge.edge == mark for edge in result.edges)}
+
+
+def agreement_line(result: Result) -> str:
+    """Empty where no chains were compared."""
+    if not (result.posterior and (agreement := result.posterior.agreement)):
+        return ""
+    chains = f"The sampler's {agreement.chains} chains"
+    if agreement.disputed:
+        return f"{chains} disagree on {len(agreement.disputed)} pair(s), which a note names."
+    return f"{chains} agree. The largest standard error between them is {max(0.01, agreement.error):.2f}."
 
 
 def printable(text: str) -> str:
@@ -52,7 +60,7 @@ def _wrapped(text: str, first: str = "  ") -> str:
     return textwrap.fill(text, 110, initial_indent=first, subsequent_indent="    ", break_on_hyphens=False)
 
 
-def summary(result: "Result") -> str:
+def summary(result: Result) -> str:
     sections = [
         _columns(result),
         _graph(result),
@@ -66,11 +74,11 @@ def summary(result: "Result") -> str:
     return printable("\n\n".join("\n".join(lines) for lines in sections))
 
 
-def graph_summary(result: "Result") -> str:
+def graph_summary(result: Result) -> str:
     return printable("\n".join([*_graph(result), *([str(result.check)] if result.check else [])]))
 
 
-def _columns(result: "Result") -> list[str]:
+def _columns(result: Result) -> list[str]:
     lines = [f"Table: {result.rows:,} rows, {len(result.columns)} columns"]
     used = [column for column in result.columns if not column.set_aside]
     for kind in ("continuous", "ordinal", "categorical"):
@@ -80,7 +88,7 @@ def _columns(result: "Result") -> list[str]:
     return [*lines, "  To change a type, name the column in the option categorical, continuous or exclude."]
 
 
-def _graph(result: "Result") -> list[str]:
+def _graph(result: Result) -> list[str]:
     lines = [f"Graph: {len(result.edges)} edge(s)"]
     weighed = any(edge.presence is not None for edge in result.edges)
     rows = [["", "", "", "present", "this way", ""]] if weighed else []
@@ -97,10 +105,10 @@ def _graph(result: "Result") -> list[str]:
     lines += [f"  {meaning}." for meaning in meanings(result).values()]
     if any(edge.edge == "-->" and edge.direction is not None and edge.direction < _DOUBTFUL for edge in result.edges):
         lines.append(f"  An arrow with less than {_DOUBTFUL} under 'this way' is only the best guess.")
-    return lines
+    return [*lines, f"  {agreement}"] if (agreement := agreement_line(result)) else lines
 
 
-def _search(result: "Result") -> list[str]:
+def _search(result: Result) -> list[str]:
     winner = result.winner
     if winner.loss is None:
         return [f"Fit: {brief(winner.configuration)}, in {winner.seconds:.2f} s"]
@@ -127,7 +135,7 @@ def _search(result: "Result") -> list[str]:
     return [*lines, "  The graph is refined from the best trials."] if result.refined else lines
 
 
-def _rerun(result: "Result", configuration: Configuration) -> list[str]:
+def _rerun(result: Result, configuration: Configuration) -> list[str]:
     types = {column.type == "continuous" for column in result.columns if not column.set_aside}
     numeric = form_for(configuration.algorithm, configuration.settings) != "typed"
     kind = "continuous" if numeric or all(types) else "mixed" if any(types) else "discrete"
@@ -137,7 +145,7 @@ def _rerun(result: "Result", configuration: Configuration) -> list[str]:
     return ["To rerun the best in Tetrad, on the columns in that order:", *(f"  {line}" for line in lines if line)]
 
 
-def effect_summary(effect: "Effect") -> str:
+def effect_summary(effect: Effect) -> str:
     lines = [f"The effect of {effect.cause} on {effect.outcome} is {effect.meaning}."]
     edges = listing(effect.deciding_edges)
     if effect.low is None:
@@ -160,7 +168,7 @@ def effect_summary(effect: "Effect") -> str:
     return printable("\n".join([*lines, *effect.notes]))
 
 
-def comparison_summary(comparison: "Comparison") -> str:
+def comparison_summary(comparison: Comparison) -> str:
     m = comparison.metrics
     rows = [
         ["SHD between equivalence classes", str(m.shd)],

@@ -1,1 +1,1 @@
-"""The link with R. Only this package imports rpy2."""
+"""What the R package calls."""

@@ -8,21 +8,24 @@ from typing import Any
 import pandas as pd
 
 import tetradauto
-from tetradauto.api.exchange import parse_graph
-from tetradauto.api.pictures import picture_of
-from tetradauto.errors import InputError, TetradautoError
+from tetradauto.api.exchange import loaded, parse_graph
+from tetradauto.data.readers.r_frames import from_r
+from tetradauto.embedded_r import r_call
+from tetradauto.errors import InputError, InternalError, TetradautoError, traceback_of
 from tetradauto.graph.formats.structured import to_json
 from tetradauto.knowledge.model import Knowledge
 from tetradauto.report.drawing import geometry
+from tetradauto.report.pictures import picture_of
 from tetradauto.report.progress import Progress
 from tetradauto.report.terminal import graph_summary
-from tetradauto.rlang.frames import from_r
-from tetradauto.rlang.session import r_call
-from tetradauto.runs.stored import from_plain, to_plain
-from tetradauto.workers.pool import end_idle_workers
+from tetradauto.results.comparison import Comparison
+from tetradauto.results.stored import from_plain, to_plain
+from tetradauto.workers.worker import end_idle_workers
 
 _ONLY_FOR_R: dict[str, Callable[..., Any]] = {
-    "geometry": lambda graph, focus=None: geometry(picture_of(graph, focus)),
+    "geometry": lambda graph, focus=None: geometry(
+        picture_of(graph if isinstance(graph, Comparison) else loaded(graph), focus)
+    ),
     "save": lambda result, **options: result.save(**options),
     "end_workers": end_idle_workers,
     "parse_graph": lambda text: parse_graph(text, "The graph"),
@@ -48,6 +51,8 @@ def call(name: str, arguments: str, report: Callable[[float, str, str], None] | 
             options["progress"] = _RProgress(report)
         value = (_ONLY_FOR_R.get(name) or getattr(tetradauto, name))(**options)
         return json.dumps({"value": _for_r(value)})
+    except InternalError as error:
+        return json.dumps({"error": f"{error}\n{traceback_of(error)}", "kind": "internal"})
     except TetradautoError as error:
         return json.dumps({"error": str(error), "kind": "input" if isinstance(error, InputError) else "search"})
     except KeyboardInterrupt:
@@ -105,6 +110,7 @@ def _for_r(value: Any) -> Any:
             "text": to_json(value),
         }
     if isinstance(value, tetradauto.Result):
+        agreement = value.posterior.agreement if value.posterior else None
         return _for_r(value.graph) | {
             ".is": "result",
             "edges": _table(value.edge_table()),
@@ -114,6 +120,7 @@ def _for_r(value: Any) -> Any:
             "check": _for_r(value.check),
             "winner": str(value.winner.configuration),
             "notes": value.notes,
+            "chains_agree": None if agreement is None else not agreement.disputed,
             "seed": value.seed,
             "brief": graph_summary(value),
             "summary": str(value),

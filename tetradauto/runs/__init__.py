@@ -1,1 +1,1 @@
-"""One run: its plan, its stages, its result and its folder."""
+"""One run, from its options to its folder. `pipeline.py` is the way in."""

@@ -4,21 +4,21 @@ import contextlib
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import filelock
 
+from tetradauto.checks import spare_inputs
 from tetradauto.data.table import Fingerprint
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_together
 from tetradauto.graph.formats.edge_list import to_csv
 from tetradauto.graph.formats.tetrad_text import to_text
-from tetradauto.options import spare_inputs
-from tetradauto.runs.journal import JOURNAL, started_with
-from tetradauto.runs.result import Result
+from tetradauto.results.result import Result
+from tetradauto.results.stored import FORMAT, from_plain, to_plain
+from tetradauto.runs.journal import JOURNAL, Journal, started_with
 from tetradauto.runs.sharing import shareable, with_table_found
-from tetradauto.runs.stored import FORMAT, from_plain, to_plain
 
 FILES = {
     "run.json": rb'\{\s*"format": \d+,\s*"graph"',
@@ -36,10 +36,18 @@ _LOCK = ".tetradauto.lock"
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._journal: Journal | None = None
 
-    def write(self, result: Result, *, journalled: bool = False, deadline: float = math.inf) -> None:
-        from tetradauto.report.page import page  # It draws through modules that read run folders.
+    def open_journal(self, searched: Mapping[str, object]) -> Journal:
+        self._journal = Journal(self.path, searched)
+        return self._journal
 
+    def write(self, result: Result, deadline: float = math.inf) -> None:
+        """Past the deadline, the page goes without a picture."""
+        from tetradauto.report.page import page  # Jinja loads only if needed.
+
+        if self._journal:
+            self._journal.begin()
         result = shareable(result, self.path)
         tables = {"edges.csv": result.edge_table(), "trials.csv": result.trial_table()}
         if result.frequencies:
@@ -52,7 +60,7 @@ class RunFolder:
         # Last, since it marks the run as finished.
         texts["run.json"] = json.dumps(to_plain(result), indent=1, ensure_ascii=False) + "\n"
         write_together({self.path / name: text.encode() for name, text in texts.items()})
-        for name in set(FILES) - {*texts, journalled and JOURNAL}:
+        for name in set(FILES) - {*texts, self._journal and JOURNAL}:
             (self.path / name).unlink(missing_ok=True)
 
 
@@ -120,7 +128,25 @@ def fingerprint_of(folder: Path) -> Fingerprint | None:
 
 
 def load_run(folder: FilePath) -> Result:
-    """The result that a run folder holds."""
+    """Read a run folder back, as any version wrote it.
+
+    Parameters
+    ----------
+    folder : path
+        The `out` of `discover` or `fit`, or the folder of `Result.save`.
+
+    Returns
+    -------
+    Result
+        Equal to the one that was saved.
+
+    Examples
+    --------
+    >>> import tetradauto
+    >>> result = tetradauto.fit(tetradauto.simulate(nodes=4).data, "boss", out="first-run")
+    >>> tetradauto.load_run("first-run") == result
+    True
+    """
     file = Path(folder) / "run.json"
     if not file.exists():
         raise InputError(f"{folder} holds no finished run, as it has no run.json.")

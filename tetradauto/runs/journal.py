@@ -16,24 +16,12 @@ from tetradauto.data.sample import Sample
 from tetradauto.errors import InputError
 from tetradauto.files import cannot_write, write_bytes, write_text
 from tetradauto.graph.model import SYMBOLS, Edge, Graph, GraphKind
-from tetradauto.learners.records import Configuration
 from tetradauto.learners.registry import ALGORITHMS
-from tetradauto.tuning.evaluation import Evaluation
-from tetradauto.tuning.trials import Trial
+from tetradauto.results.stored import plain_trial, trial_from_plain
+from tetradauto.tuning.trials import Evaluation, Finished, Trial
 
 JOURNAL = "journal.jsonl"
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
-
-
-def plain_trial(trial: Trial) -> dict[str, Any]:
-    plain = dict(vars(trial))
-    del plain["configuration"]
-    return plain | {"algorithm": trial.algorithm, "settings": trial.configuration.settings}
-
-
-def trial_from_plain(plain: dict[str, Any]) -> Trial:
-    rest = {name: value for name, value in plain.items() if name not in ("algorithm", "settings")}
-    return Trial(configuration=Configuration(plain["algorithm"], tuple(plain["settings"].items())), **rest)
 
 
 def started_with(folder: Path) -> tuple[int, str]:
@@ -55,7 +43,7 @@ class Journal:
         self.damaged = 0
         """How many lines could not be read."""
 
-    def read(self, nodes: list[str], sample: Sample) -> list[tuple[Trial, Evaluation | None]]:
+    def read(self, nodes: list[str], sample: Sample) -> list[Finished]:
         """In the order asked, and numbered without the gaps that unfinished trials left."""
         if not self._path.exists():
             return []
@@ -129,7 +117,7 @@ class Journal:
             self._path.unlink(missing_ok=True)
 
 
-def _restored(entry: dict[str, Any], graph: Callable[..., Graph], sample: Sample) -> tuple[Trial, Evaluation | None]:
+def _restored(entry: dict[str, Any], graph: Callable[..., Graph], sample: Sample) -> Finished:
     trial = trial_from_plain(entry["trial"])
     # The algorithm may have gained parameters since, whose defaults are what it did then.
     trial = replace(trial, configuration=ALGORITHMS[trial.algorithm].configure(trial.configuration.settings, sample))

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +9,8 @@ from pathlib import Path
 import platformdirs
 
 from tetradauto.data.columns import Column
-from tetradauto.runs.result import Result
-
-_QUOTED_ROW = re.compile(r"(?<=^A row at the end) \(.*\)|(?<=^The row under the header) \(.*\)")
-"""In the notes of format 1."""
+from tetradauto.results.migrations import without_quoted_cells
+from tetradauto.results.result import Result
 
 
 def without_unused_cells(columns: Iterable[Column]) -> tuple[Column, ...]:
@@ -35,9 +32,7 @@ def _private_record(result: Result) -> Path:
 def shareable(result: Result, folder: Path) -> Result:
     """The table's path starts from the folder. If it would spell out whose it is, only the user's own home has it."""
     aside = [column.name for column in result.columns if column.set_aside]
-    notes = (
-        _QUOTED_ROW.sub("", note) for note in result.notes if not note.startswith(tuple(f"In {n}, " for n in aside))
-    )
+    notes = filter(None, (without_quoted_cells(note, aside) for note in result.notes))
     result = replace(result, columns=without_unused_cells(result.columns), notes=tuple(notes))
     if (path := table_path(result)) is None:
         return result

@@ -1,9 +1,10 @@
 """The methods of the AutoCD paper (Chan, Claassen, Hoos, Heskes and Baratchi, 2024), with its search space."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tetradauto.data.sample import DataKind, Sample
+if TYPE_CHECKING:  # The command line's help lists the presets, and loads no library.
+    from tetradauto.data.sample import DataKind, Sample
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Preset:
     from_pc: bool = False
     random: bool = False
 
-    def loss_for(self, sample: Sample) -> str:
+    def loss_for(self, sample: "Sample") -> str:
         return self.loss or ("stars" if sample.kind == "continuous" else "oct")
 
 
@@ -68,7 +69,7 @@ _RANGES = {
 }
 
 
-def ranges(algorithm: str, kind: DataKind) -> dict[str, Any]:
+def ranges(algorithm: str, kind: "DataKind") -> dict[str, Any]:
     """The paper's Table 9."""
     choices = {
         "score": (*_SCORES[kind], "cg-bic-score", "dg-bic-score"),

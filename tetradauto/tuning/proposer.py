@@ -17,7 +17,9 @@ from tetradauto.tuning.space import Space
 from tetradauto.tuning.trials import Origin
 
 _SMAC_TRIES, _RANDOM_TRIES = 8, 200
+"""Repeats in a row after which SMAC gives way to chance, and after which the space counts as used up."""
 _REMEMBERED = 200
+"""Trials that a renewed SMAC is told of. It bounds the cost of refitting the forest."""
 
 
 @contextlib.contextmanager

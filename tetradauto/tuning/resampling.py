@@ -9,16 +9,11 @@ import numpy as np
 from tetradauto.errors import TooSlowError
 from tetradauto.graph.model import Graph
 from tetradauto.knowledge.conforming import conform
-from tetradauto.learners.problem import Problem
-from tetradauto.tuning.evaluation import Request, checked_fit
+from tetradauto.search.problem import Problem
+from tetradauto.tuning.fitting import FitJob
 
 _CELLS_KEPT = 500_000
-
-
-def shuffled_rows(problem: Problem, rng: np.random.Generator) -> np.ndarray:
-    """A time series moves in whole blocks."""
-    blocks = np.arange(problem.sample.rows) // problem.sample.block
-    return rng.permutation(blocks[-1] + 1).argsort()[blocks].argsort(kind="stable")
+"""Of a table whose subsamples a worker keeps. StARS's twenty then take 40 MB, and as much again in Java."""
 
 
 def paced(steps: int, deadline: float) -> Iterator[tuple[int, float]]:
@@ -32,20 +27,16 @@ def paced(steps: int, deadline: float) -> Iterator[tuple[int, float]]:
         fastest = min(fastest, time.time() - begun)
 
 
-def fit_rows(problem: Problem, rows: np.ndarray, request: Request, deadline: float, key: Hashable = None) -> Graph:
+def fit_rows(problem: Problem, rows: np.ndarray, fit: FitJob, deadline: float, key: Hashable = None) -> Graph:
     """With a key, a small table's rows stay in the worker, in Tetrad's own form too."""
 
     def build() -> tuple[Problem, list[int]]:
         sample = problem.sample.take(rows)
         varying = np.flatnonzero(np.ptp(sample.values, axis=1) > 0).tolist()  # A rare category can vanish.
-        known, subjects = (
-            problem.constraints.among(varying),
-            None if problem.subjects is None else problem.subjects[rows],
-        )
-        return Problem(sample.select(varying), known, None, problem.device, problem.lags, subjects), varying
+        return Problem(sample.select(varying), problem.constraints.among(varying), device=problem.device), varying
 
     part, varying = problem.memo(("rows", key), build) if key and problem.sample.values.size < _CELLS_KEPT else build()
-    graph = checked_fit(part, request, deadline).graph if len(varying) > 1 else Graph.of(part.nodes, ())
+    graph = fit.run(part, deadline).graph if len(varying) > 1 else Graph.of(part.nodes, ())
     part.forget("evidence", "landscape", "linear")
     if len(varying) == problem.sample.columns:
         return graph

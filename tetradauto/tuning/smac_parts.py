@@ -13,6 +13,7 @@ from smac.model.random_forest import RandomForest
 from smac.runhistory import TrialInfo
 
 _AT_RANDOM = 0.3
+"""The share of proposals that ignore the model, so that an algorithm with a poor start gets further tries."""
 
 
 class _Unsaved(Scenario):

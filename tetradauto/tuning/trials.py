@@ -1,8 +1,9 @@
 """The record of each trial."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
+from tetradauto.graph.model import Graph
 from tetradauto.learners.records import Configuration
 
 Origin = Literal["user", "start", "smac", "random", "survey"]
@@ -27,3 +28,16 @@ class Trial:
     @property
     def algorithm(self) -> str:
         return self.configuration.algorithm
+
+
+class Evaluation(NamedTuple):
+    """What a trial's job hands back. One that was dropped early has no graph and no loss."""
+
+    graph: Graph | None
+    loss: float | None
+    notes: tuple[str, ...] = ()
+    detail: Any = None
+    """Whatever else the loss needs to choose among the trials."""
+
+
+Finished = tuple[Trial, Evaluation | None]

@@ -10,12 +10,16 @@ from typing import Any
 
 import distributed
 
-from tetradauto.errors import InputError, TetradautoError
-from tetradauto.learners.problem import Problem, Survey
-from tetradauto.workers.pool import Job, Outcome, Pool, Shipment, return_worker, take_worker
+from tetradauto.errors import InputError, InternalError, TetradautoError
+from tetradauto.search.problem import Problem, Survey
+from tetradauto.workers.job import Job, Outcome, T, Timing
+from tetradauto.workers.pool import Pool
+from tetradauto.workers.worker import Shipment, return_worker, take_worker
 
 _CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 10, 60, 2
+"""To wait for the scheduler, to wait for its first worker, and between counts of its workers."""
 _MOST_HELD = 4
+"""Tables on one Dask worker. A killed run cannot withdraw its own, so the oldest go."""
 
 _held: dict[str, Shipment] = {}
 """On a Dask worker: the problems of the runs in progress, and of a few that were killed."""
@@ -42,7 +46,7 @@ def _hold(key: str, part: Problem | Survey | None) -> None:
             del _held[stale]
 
 
-def _run_there(key: str, surveyed: bool, job: Job, seconds: float, stage: str) -> Outcome | str:
+def _run_there(key: str, surveyed: bool, job: Job[T], timing: Timing, seconds: float, stage: str) -> Outcome[T] | str:
     """Returns its own address if it needs something first."""
     here = distributed.get_worker()
     if _lacking(key, surveyed):
@@ -51,7 +55,7 @@ def _run_there(key: str, surveyed: bool, job: Job, seconds: float, stage: str) -
     worker = take_worker(here.state.nthreads)
     try:
         # Clocks differ between machines, so a deadline travels as a duration.
-        return worker.run(_held[key], job._replace(deadline=time.time() + seconds), stop)
+        return worker.run(_held[key], job, timing._replace(deadline=time.time() + seconds), stop)
     finally:
         return_worker(worker)
 
@@ -82,35 +86,44 @@ class ClusterPool(Pool):
                 self._size, self._counted = sum(self._client.nthreads().values()), time.time()
         return max(1, self._size)
 
-    def _run(self, job: Job, stop: threading.Event) -> Outcome:
+    def _run(self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
         """Jobs wait here, in turn. Dask would deal them out at once, and leave a worker idle while another has two."""
         with self._next, self._turns:  # Only the next in line watches for room.
-            while not stop.is_set() and time.time() < job.deadline and self._busy >= self.size:
+            while not stop.is_set() and time.time() < timing.deadline and self._busy >= self.size:
                 self._turns.wait(0.1)
             self._busy += 1
         try:
-            return self._run_now(job, stop)
+            return self._run_now(job, timing, stop)
         finally:
             with self._turns:
                 self._busy -= 1
                 self._turns.notify_all()
 
-    def _run_now(self, job: Job, stop: threading.Event) -> Outcome:
+    def _run_now(self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
         shipment, begun, stage = self._shipment, time.time(), self._stage
-        found: Outcome | str | None = None
+        found: Outcome[T] | str | None = None
         try:
             while not isinstance(found, Outcome):
-                if stop.is_set() or time.time() > job.deadline:
+                if stop.is_set() or time.time() > timing.deadline:
                     return Outcome("stopped", None, "the search ended first")
                 where = {"workers": [found], "allow_other_workers": True} if found and self._supply(found) else {}
-                arguments = shipment.key, bool(shipment.problem.survey), job, job.deadline - time.time(), stage
+                arguments = (
+                    shipment.key,
+                    bool(shipment.problem.survey),
+                    job,
+                    timing,
+                    timing.deadline - time.time(),
+                    stage,
+                )
                 future = self._client.submit(_run_there, *arguments, pure=False, **where)
-                found = self._awaited(future, stop, job.deadline + 1)
+                found = self._awaited(future, stop, timing.deadline + 1)
                 if found is None:
                     future.cancel()
                     return Outcome("stopped", None, "the search ended first")
         except distributed.KilledWorker:
             return Outcome("failed", None, "each Dask worker that took it died", time.time() - begun)
+        except InternalError:
+            raise
         except Exception as error:  # A trial's own faults come back as outcomes, so this one would hit every trial.
             raise TetradautoError(
                 f"The Dask cluster failed ({type(error).__name__}: {str(error)[:200]}). Check that it is running and "
@@ -130,7 +143,7 @@ class ClusterPool(Pool):
         return True
 
     @staticmethod
-    def _awaited(future: Any, stop: threading.Event, deadline: float) -> Outcome | str | None:
+    def _awaited(future: Any, stop: threading.Event, deadline: float) -> Outcome[Any] | str | None:
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         while not done.wait(0.05) and not future.done():

@@ -3,6 +3,7 @@ package tetradauto;
 import edu.cmu.tetrad.data.Knowledge;
 import edu.cmu.tetrad.graph.*;
 import edu.cmu.tetrad.search.*;
+import edu.cmu.tetrad.search.score.Score;
 import edu.cmu.tetrad.search.utils.PcCommon;
 import edu.cmu.tetrad.util.Matrix;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         return switch (algorithm) {
             case "boss" -> boss();
             case "grasp" -> grasp();
-            case "fges" -> fges();
+            case "fges" -> fges(Scores.build(data, s), s.flag("symmetricFirstStep"), s.flag("faithfulnessAssumed"));
             case "pc" -> pc(false, false);
             case "pc-stable" -> pc(true, false);
             case "pc-max" -> pc(true, true);
@@ -65,23 +66,19 @@ record Searches(Data data, Knowledge knowledge, Settings s, Tests test, long see
         return grasp.getGraph(s.flag("outputCpdag"));
     }
 
-    private Graph fges() throws InterruptedException {
-        Fges fges = new Fges(Scores.build(data, s));
+    private Graph fges(Score score, boolean symmetricFirstStep, boolean faithful) throws InterruptedException {
+        Fges fges = new Fges(score);
         fges.setKnowledge(knowledge);
         fges.setMaxDegree(s.whole("maxDegree"));
-        fges.setSymmetricFirstStep(s.flag("symmetricFirstStep"));
-        fges.setFaithfulnessAssumed(s.flag("faithfulnessAssumed"));
+        fges.setSymmetricFirstStep(symmetricFirstStep);
+        fges.setFaithfulnessAssumed(faithful);
         fges.setVerbose(false);
         return fges.search();
     }
 
     private Graph images() throws InterruptedException {
-        if (s.whole("imagesMetaAlg") == 2) return permutations(new Boss(Scores.averaged(data, s)));
-        Fges fges = new Fges(Scores.averaged(data, s));
-        fges.setKnowledge(knowledge);
-        fges.setMaxDegree(s.whole("maxDegree"));
-        fges.setVerbose(false);
-        return fges.search();
+        Score score = Scores.averaged(data, s);
+        return s.whole("imagesMetaAlg") == 2 ? permutations(new Boss(score)) : fges(score, false, false);
     }
 
     private Graph fas() throws InterruptedException {

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from tetradauto.data.delimited import read_records
+from tetradauto.data.readers.delimited import read_records
 from tetradauto.errors import InputError, listing
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 from tetradauto.names import escape, unescape

@@ -4,10 +4,10 @@ import functools
 
 import numpy as np
 
+from tetradauto.embedded_r import r_call, r_process, rinterface
 from tetradauto.graph.equivalence import cpdag
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration, Fit
-from tetradauto.rlang.session import r_call, r_process, rinterface
+from tetradauto.search.problem import Problem
 
 _FIT = """function(name, values, categorical, forbidden, required, penalty, setting, seed) {
   size <- length(categorical)

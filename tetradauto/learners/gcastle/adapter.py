@@ -9,10 +9,10 @@ from castle import algorithms
 from castle.algorithms.anm._anm import GPR
 from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration, Fit
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.learners.torch_state import reset_torch
+from tetradauto.search.problem import Problem
 
 _CLASSES = {
     "gcastle-direct-lingam": "DirectLiNGAM",

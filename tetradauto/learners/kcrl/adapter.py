@@ -4,14 +4,14 @@ import torch
 
 from tetradauto.errors import SearchError
 from tetradauto.learners.kcrl.training import Training
-from tetradauto.learners.order.compiling import compile_kernels
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Configuration, Fit
 from tetradauto.learners.torch_state import reset_torch
+from tetradauto.search.compiling import compile_search
+from tetradauto.search.problem import Problem
 
 
 def warm_up() -> None:
-    compile_kernels()
+    compile_search()
 
 
 def run(problem: Problem, configuration: Configuration, seed: int, deadline: float) -> Fit:

@@ -8,7 +8,9 @@ from torch import Tensor, nn
 from tetradauto.learners.records import Settings
 
 ROWS = 64
+"""Of the table, that the encoder sees at a time, as in gCastle's RL."""
 _HIDDEN = 16
+"""Units in the decoder's one layer, as in gCastle's RL."""
 
 
 def _normalised(norm: nn.BatchNorm1d, x: Tensor) -> Tensor:

@@ -10,7 +10,9 @@ from tetradauto.learners.kcrl.scores import RANGE, Score
 from tetradauto.learners.records import Settings
 
 _CYCLIC = 1e-9
+"""The least penalty for lying on a cycle, since a long cycle's own would round to zero."""
 _PRIOR_STEP = 0.1
+"""By how much the knowledge's weight rises at each update, so that it is whole after ten."""
 
 
 class Parts(NamedTuple):

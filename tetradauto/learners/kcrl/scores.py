@@ -8,15 +8,18 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from tetradauto.evidence.model import Evidence
-from tetradauto.learners.order.survey import survey_of
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Settings
+from tetradauto.search.problem import Problem
+from tetradauto.search.survey import survey_of
 
 RANGE = 5.0
 """The empty graph scores this, and the best conceivable fit scores 0."""
-_CACHED_FAMILIES = 100_000
+_CACHED_PARENT_SETS = 100_000
+"""Parent sets whose scores are kept. The bound keeps a long training's memory flat."""
 _SMALL_COEFFICIENT = 0.3
+"""Pruning by coefficient drops edges below this, the threshold of NOTEARS."""
 _KERNEL_ROWS = 1000
+"""For a Gaussian process, whose cost grows as their cube."""
 
 
 class Score:
@@ -24,18 +27,18 @@ class Score:
         self._values, self._regression = problem.sample.values, settings.get("regression", "linear")
         self.size, rows = self._values.shape
         self._pooled = settings["score"] == "bic-equal-variances"
-        family: Callable[[int, np.ndarray], float]
+        local_score: Callable[[int, np.ndarray], float]
         if settings["score"] == "evidence":
             found = survey_of(problem, deadline)
             # Soft knowledge enters through the prior penalty, and must not count twice.
-            evidence = Evidence(found.scored or problem.sample, found.weights, np.full((self.size,) * 2, np.nan))
-            family, self._edge_cost, nat = (lambda child, parents: -evidence.local(child, parents)), 0.0, 1.0
+            evidence = Evidence(found.scored or problem.sample, found.prior)
+            local_score, self._edge_cost, nat = (lambda child, parents: -evidence.local(child, parents)), 0.0, 1.0
         else:
             per = rows * self.size if self._pooled else rows
-            family, self._edge_cost, nat = self._variance, math.log(rows) / per, 2 / per
+            local_score, self._edge_cost, nat = self._variance, math.log(rows) / per, 2 / per
         self._logged = settings["score"] == "bic"
-        self._family = functools.lru_cache(_CACHED_FAMILIES)(
-            lambda child, row: family(child, np.flatnonzero(np.frombuffer(row, bool)))
+        self._local_score = functools.lru_cache(_CACHED_PARENT_SETS)(
+            lambda child, row: local_score(child, np.flatnonzero(np.frombuffer(row, bool)))
         )
         self._scale, self._floor = 1.0, 0.0
         full = self._greedy() if settings["score"] == "evidence" else ~np.eye(self.size, dtype=bool)
@@ -47,7 +50,7 @@ class Score:
     def by_child(self, graphs: np.ndarray) -> np.ndarray:
         """[graph, child]. Each row adds up to that graph's score."""
         size, raw = self.size, graphs.tobytes()
-        terms = np.array([self._family(at // size % size, raw[at : at + size]) for at in range(0, len(raw), size)])
+        terms = np.array([self._local_score(at // size % size, raw[at : at + size]) for at in range(0, len(raw), size)])
         terms = terms.reshape(-1, size)
         if self._pooled:
             terms = np.log(terms.sum(axis=1, keepdims=True) + 1e-8) / size
@@ -65,7 +68,7 @@ class Score:
             toggles = np.eye(self.size, dtype=bool)
             toggles[child, child] = False
             while True:
-                best = min(row ^ toggles, key=lambda option: (self._family(child, option.tobytes()), option.sum()))
+                best = min(row ^ toggles, key=lambda option: (self._local_score(child, option.tobytes()), option.sum()))
                 if (best == row).all():
                     break
                 row[:] = best

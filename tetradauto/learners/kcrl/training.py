@@ -12,10 +12,11 @@ from tetradauto.knowledge.conforming import obedient_dag
 from tetradauto.learners.kcrl.networks import ROWS, Agent
 from tetradauto.learners.kcrl.reward import Reward
 from tetradauto.learners.kcrl.scores import Score
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Settings
+from tetradauto.search.problem import Problem
 
 _SETTLED_INTERVALS = 3
+"""In a row without progress, after which training ends. One or two can be chance."""
 
 
 class Training:

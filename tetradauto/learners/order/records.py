@@ -34,5 +34,6 @@ ORDER = Algorithm(
         Parameter("patience", 4.0, "Fruitless kicks before it stops, for each variable", (1.0, 12.0), log=True),
     ),
     seconds=lambda rows, columns: 0.01 + 1e-4 * columns**2,
+    optimises_evidence=True,
     starts=dict.fromkeys(ANY_DATA, ({},)),
 )

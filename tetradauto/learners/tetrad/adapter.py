@@ -8,12 +8,12 @@ from tetradauto.errors import SearchError
 from tetradauto.graph.ancestral import as_marks, nearest_mag
 from tetradauto.graph.model import End, Graph
 from tetradauto.knowledge.conforming import conform
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Algorithm, Configuration, Fit, words
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.learners.tetrad.conversion import form_for, graph_of, java_data, java_knowledge, java_marks
 from tetradauto.learners.tetrad.jvm import java
 from tetradauto.learners.tetrad.special_records import MOST_PERMUTED
+from tetradauto.search.problem import Problem
 
 
 def warm_up() -> None:
@@ -32,7 +32,7 @@ def run(problem: Problem, configuration: Configuration, seed: int, deadline: flo
         fit = jpype.JClass("tetradauto.Bridge").fit(data, knowledge, record.name, words(settings), seed)
         graph, notes = graph_of(problem.nodes, fit.edges(), kind, fit.latents()), tuple(map(str, fit.notes()))
         if record.rows == "time series":
-            return Fit(_into_the_present(graph, problem.lags), notes)
+            return Fit(_into_the_present(graph, problem.sample.lags), notes)
         return _legal(problem, graph, notes) if graph.kind == "pag" else Fit(graph, notes)
     except jpype.JException as error:
         raise SearchError(f"Tetrad: {error}") from None
@@ -52,13 +52,14 @@ def _check_size(problem: Problem, name: str) -> None:
 def _data(problem: Problem, record: Algorithm, form: str) -> Any:
     sample = problem.sample
     if record.rows == "time series":
-        if sample.columns % (problem.lags + 1):
+        if sample.columns % (sample.lags + 1):
             raise SearchError("A variable is constant at one of its lags.")
-        return java_data(sample, form, problem.lags)
+        return java_data(sample, form, sample.lags)
     data = java_data(sample, form)
     if record.rows == "data sets":
-        assert problem.subjects is not None
-        parts = [sample.take(problem.subjects == number) for number in np.unique(problem.subjects)]
+        subjects = sample.groups if sample.lags else sample.conditions
+        assert subjects is not None
+        parts = [sample.take(subjects == number) for number in np.unique(subjects)]
         if any(part.rows < 3 or np.ptp(part.values[sample.continuous], axis=1).min(initial=1) == 0 for part in parts):
             raise SearchError("A column is constant in one of the data sets, or one has under 3 rows. Leave it out.")
         data.parts = [java_data(part, form) for part in parts]

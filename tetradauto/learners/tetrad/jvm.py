@@ -16,6 +16,7 @@ JARS = Path(__file__).parents[2] / "jars"
 _BESIDE_HEAP = 500 * 2**20
 """The address space that the JVM reserves for its modules, classes, code and threads."""
 _SMALLEST_HEAP = 64 * 2**20
+"""With less, Tetrad cannot fit even a small table."""
 
 FLAGS = (
     "--enable-native-access=ALL-UNNAMED",

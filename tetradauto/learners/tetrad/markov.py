@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tetradauto.errors import SearchError
-from tetradauto.learners.problem import Problem
 from tetradauto.learners.records import Settings, words
 from tetradauto.learners.tetrad.conversion import form_for, java_data, java_marks
 from tetradauto.learners.tetrad.jvm import java
+from tetradauto.search.problem import Problem
 
 
 class Side(NamedTuple):
@@ -21,9 +21,7 @@ class Side(NamedTuple):
     kolmogorov_smirnov: float
 
 
-def check(
-    problem: Problem, marks: np.ndarray, test: Settings, sets: str, smallest: bool, deadline: float
-) -> list[Side]:
+def check(problem: Problem, marks: np.ndarray, test: Settings, sets: str, smallest: bool) -> list[Side]:
     data, jpype = java_data(problem.sample, form_for("", test)), java()
     try:
         sides = jpype.JClass("tetradauto.Markov").check(data, java_marks(marks), words(test), sets, smallest)

@@ -1,0 +1,1 @@
+"""Whether a graph, and the assumptions behind it, fit the data."""

@@ -1,0 +1,72 @@
+"""How a family of models is described. docs/contributing.md shows how to add one."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from tetradauto.data.sample import Sample
+from tetradauto.evidence.design import Design
+from tetradauto.evidence.noise import Noise
+from tetradauto.evidence.prior import Prior
+from tetradauto.evidence.regression import EffectPrior, Regression
+from tetradauto.evidence.softmax import Softmax
+
+ChildType = Literal["number", "category"]
+
+DOES_NOT_APPLY = math.nan
+"""A kernel's answer for parents that its family has no model for. The other families then get its weight."""
+HOPELESS = -math.inf
+"""A kernel's answer for a model that is too large to fit, or sure to lose. Its weight is spent."""
+
+
+class Shared(NamedTuple):
+    """What every family's kernel may use."""
+
+    rows: float
+    """How many complete cases the table is worth."""
+    design: Design
+    regression: Regression
+    effect_prior: EffectPrior
+    noise: Noise
+    softmax: Softmax
+    leniency: float
+
+
+def _nothing(sample: Sample, design: Design) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    child: ChildType
+    """What it models. A rating is a category."""
+    prior: tuple[float, ...]
+    """The weight of each of its variants; most families have one. They are scaled to sum to 1 for each child type."""
+    kernel: Callable[..., None]
+    """Called as `kernel(own, shared, child, parents, to_beat, log_factors)`.
+
+    It fills log_factors[variant] with the log Bayes factor of the child given these parents, against the child alone.
+    Alone, a number is Gaussian and a category has its observed shares. `parents` is sorted, and may be empty for a
+    number. `to_beat` is the factor at which it would equal the families before it, so a result far below may be rough.
+    """
+    prepare: Callable[[Sample, Design], Any] = _nothing
+    """Builds `own`, once for each table: an array or a NamedTuple of arrays. A kernel cannot allocate."""
+    tells_directions: bool = False
+    """Whether it can tell a cause from its effect between two numbers, where no collider does."""
+    optional: bool = False
+    """Whether it is slow enough to be dropped from a table on which it does not help."""
+    uses_splines: bool = False
+    reduces_to: str = ""
+    """An earlier family of one variant which it equals where it does not apply, and which then takes its weight."""
+
+    def weights(self, prior: Prior) -> tuple[float, ...]:
+        return prior.families.get(self.name, self.prior)
+
+    def is_used(self, prior: Prior) -> bool:
+        return any(self.weights(prior))
+
+    def weighing(self, weight: float) -> dict[str, tuple[float, ...]]:
+        """For `Prior.with_families`, with the same weight for each variant."""
+        return {self.name: (weight,) * len(self.prior)}

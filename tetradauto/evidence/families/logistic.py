@@ -1,0 +1,64 @@
+"""A category follows a multinomial logit that is linear in its parents. A rating moves along its normal score."""
+
+import math
+
+import numpy as np
+
+from tetradauto.evidence.design import Design, class_count
+from tetradauto.evidence.families.family import HOPELESS, Family, Shared
+from tetradauto.evidence.jit import inline, kernel
+from tetradauto.evidence.regression import choose_blocks, fit_blocks, is_too_wide, occam_factor
+from tetradauto.evidence.softmax import logistic_excess
+
+_LONG_TABLE, _FULL_CELL = 10_000, 50
+"""Rows, in all and for each cell. A regression cannot beat a table so full, and there it costs far more."""
+_ALWAYS_ALLOWED, _ROWS_PER_INPUT = 12, 30
+"""Inputs, and rows for each one beyond them. Wider models are rough, and would reverse edges into large tables."""
+_MARGIN = 3.0
+"""A family this far behind has a twentieth of the evidence, so its Gaussian likelihood ratio is close enough."""
+_MOST_GAIN = 0.3
+"""With a number among the parents, how far the logistic ratio is taken to exceed the Gaussian one, as a share of it."""
+
+
+@inline
+def _entropy(design: Design, child: int) -> float:
+    """-sum(share * log(share)), over its classes."""
+    total = 0.0
+    for share in design.class_share[design.class_start[child] : design.class_start[child + 1]]:
+        total -= share * math.log(share)
+    return total
+
+
+@kernel
+def logistic_factor(shared: Shared, child: int, parents: np.ndarray, curved: bool, to_beat: float) -> float:
+    """The logistic log likelihood ratio, less the Occam factor. Where it cannot matter, the Gaussian stands in."""
+    design, work, rows = shared.design, shared.regression, shared.rows
+    cells = float(class_count(design, child))
+    for parent in parents:
+        cells *= class_count(design, parent) if class_count(design, parent) else np.inf
+    if rows > max(_LONG_TABLE, _FULL_CELL * cells):
+        return HOPELESS
+    outputs = design.width[child] if curved else design.plain_width[child]
+    width, blocks = choose_blocks(design, work, parents, curved)
+    too_rough = width * outputs > rows or (len(parents) > 1 and width > max(_ALWAYS_ALLOWED, rows / _ROWS_PER_INPUT))
+    if too_rough or is_too_wide(width, rows):
+        return HOPELESS
+    gaussian = fit_blocks(design, work, rows, child, outputs, width, blocks)
+    factor = gaussian - occam_factor(shared.effect_prior, work, rows, outputs, width, blocks, 1.0)
+    at_best = factor + (_MOST_GAIN * gaussian if cells == np.inf else 0.0)
+    trusted = shared.leniency * rows * _entropy(design, child)
+    if at_best <= to_beat - _MARGIN or gaussian <= trusted:
+        return factor
+    ratio = max(trusted, gaussian + logistic_excess(design, work, shared.softmax, rows, child, outputs, blocks))
+    return ratio - occam_factor(shared.effect_prior, work, rows, outputs, width, blocks, ratio / gaussian)
+
+
+@inline
+def _kernel(
+    own: tuple[()], shared: Shared, child: int, parents: np.ndarray, to_beat: float, log_factors: np.ndarray
+) -> None:
+    """`logistic_factor`, on the plain parts of the child and its parents."""
+    log_factors[0] = logistic_factor(shared, child, parents, np.bool_(False), to_beat)
+
+
+FAMILY = Family(name="logistic", child="category", prior=(0.3,), kernel=_kernel)

@@ -1,0 +1,1 @@
+"""How sure each edge is: sampling DAGs, resampling rows, and the one graph that sums them up."""

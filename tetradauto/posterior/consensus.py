@@ -1,0 +1,129 @@
+"""From many DAGs to the one valid graph with the fewest errors to expect."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tetradauto.deadlines import is_past
+from tetradauto.graph.equivalence import from_parents, reversible_edges, rows_as_sets
+from tetradauto.graph.paths import reachable
+from tetradauto.knowledge.conforming import obedient_dag
+from tetradauto.knowledge.constraints import Constraints
+from tetradauto.posterior.model import Parents
+
+IDENTIFIED = 0.85
+"""How probable a direction must be to be drawn where the equivalence class leaves it open: about 6 to 1."""
+_WRONG_MARK = 0.3
+"""What a true edge with the wrong mark is worth, against 1 with the right one. The link is still worth knowing."""
+_MOST_ARROWS = 200_000
+"""Over all the draws whose equivalence classes are worked out, which takes about half a second for so many."""
+
+Arrow = tuple[int, int]
+
+
+class _Class(NamedTuple):
+    """An equivalence class, as one of its DAGs and the arrows of it that are shown as lines."""
+
+    dag: Parents
+    lines: set[Arrow]
+
+
+class _Loss:
+    """The expected worth of showing an edge, against leaving its pair apart. A false edge costs 1."""
+
+    def __init__(self, classes: Sequence[_Class], presence: np.ndarray) -> None:
+        undirected = _frequencies((each.lines for each in classes), len(presence))
+        directed = _frequencies((_arrows(each.dag) for each in classes), len(presence)) - undirected
+        self.as_arrow, self.as_line = (
+            (1 - _WRONG_MARK) * right + _WRONG_MARK * presence - (1 - presence)
+            for right in (directed, undirected + undirected.T)
+        )
+        self._ideal = np.maximum(np.maximum(self.as_arrow, self.as_arrow.T), self.as_line).clip(0)
+
+    def _by_edge(self, shown: _Class) -> dict[Arrow, float]:
+        return {edge: (self.as_line if edge in shown.lines else self.as_arrow)[edge] for edge in _arrows(shown.dag)}
+
+    def worth(self, shown: _Class) -> float:
+        return sum(self._by_edge(shown).values())
+
+    def improvable_pairs(self, shown: _Class) -> list[list[int]]:
+        worths = np.zeros_like(self._ideal)
+        for (a, b), worth in self._by_edge(shown).items():
+            worths[a, b] = worths[b, a] = worth
+        return np.argwhere(np.triu(self._ideal - worths > 1e-9)).tolist()
+
+
+def consensus(
+    arrows: np.ndarray,
+    draws: Sequence[Parents],
+    best: Parents,
+    constraints: Constraints,
+    identifiable: np.ndarray,
+    deadline: float,
+) -> np.ndarray:
+    """A PDAG. It climbs pair by pair from the best DAG, from the majority's, and from the most typical draw.
+
+    arrows[a, b] is the probability of a -> b. `identifiable` marks the variables between which the score can tell
+    equivalent DAGs apart.
+    """
+    presence = arrows + arrows.T
+    known = constraints.known_arrows | ((arrows > IDENTIFIED * presence) & np.outer(identifiable, identifiable))
+
+    def class_of(dag: Parents) -> _Class:
+        return _Class(dag, reversible_edges(dag, (edge for edge in _arrows(dag) if known[edge])))
+
+    def climb(shown: _Class) -> _Class:
+        value, improved = loss.worth(shown), True
+        while improved:
+            improved = False
+            for a, b in loss.improvable_pairs(shown):
+                for other in () if is_past(deadline) else map(class_of, _variants(shown.dag, a, b, constraints)):
+                    if (new := loss.worth(other)) > value + 1e-9:
+                        shown, value, improved = other, new, True
+        return shown
+
+    classes = [class_of(draw) for draw in draws[:: 1 + len(draws) * len(_arrows(best)) // _MOST_ARROWS]]
+    loss = _Loss(classes, presence)
+    likely = np.maximum(loss.as_arrow, loss.as_line) * (arrows >= arrows.T) > 0
+    majority = rows_as_sets(obedient_dag(likely, constraints)[0].T)
+    starts = [class_of(best), class_of(majority), max(classes, key=loss.worth)]
+    final = max(map(climb, sorted(starts, key=loss.worth, reverse=True)), key=loss.worth)
+    pdag = from_parents(final.dag, len(best))
+    for a, b in final.lines:
+        pdag[b, a] = True
+    return pdag
+
+
+def _arrows(dag: Parents) -> list[Arrow]:
+    return [(a, b) for b, group in enumerate(dag) for a in group]
+
+
+def _frequencies(edge_sets: Iterable[Iterable[Arrow]], size: int) -> np.ndarray:
+    counts: Counter[Arrow] = Counter()
+    total = 0
+    for edges in edge_sets:
+        counts.update(edges)
+        total += 1
+    matrix = np.zeros((size, size))
+    for edge, count in counts.items():
+        matrix[edge] = count / total
+    return matrix
+
+
+def _variants(dag: Parents, a: int, b: int, constraints: Constraints) -> list[Parents]:
+    """The other DAGs that differ in this one pair and obey the knowledge."""
+    if constraints.required[a, b] or constraints.required[b, a]:
+        return []
+    apart = list(dag)
+    apart[a], apart[b] = dag[a] - {b}, dag[b] - {a}
+    variants, steps = [apart] if apart != dag else [], from_parents(apart, len(dag))
+    for cause, effect in ((a, b), (b, a)):
+        if (
+            cause not in dag[effect]
+            and not constraints.forbidden[cause, effect]
+            and not reachable(steps, effect)[cause]
+        ):
+            variants.append([*apart[:effect], apart[effect] | {cause}, *apart[effect + 1 :]])
+    return variants

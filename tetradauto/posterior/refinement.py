@@ -1,0 +1,111 @@
+"""From the best trials to the answer: polish their graphs, sample around the best, and sum the draws up."""
+
+import itertools
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tetradauto.deadlines import is_past, part_way
+from tetradauto.diagnostics.disputes import disputed_arrows
+from tetradauto.diagnostics.noise_check import uneven_noise
+from tetradauto.graph.equivalence import rows_as_sets
+from tetradauto.graph.model import Graph
+from tetradauto.posterior.consensus import consensus
+from tetradauto.posterior.model import Posterior, Refined
+from tetradauto.posterior.sampling import Draws, sample
+from tetradauto.posterior.second_opinions import hedged, linear_bootstraps
+from tetradauto.search.extension import best_extension
+from tetradauto.search.landscape import Landscape
+from tetradauto.search.order_search import OrderSearch
+from tetradauto.search.problem import Problem
+from tetradauto.search.survey import landscape_of
+
+_CHAINS, _ROUNDS = 4, 300
+"""Four chains are the usual least for comparing them. 1,200 independent draws would give a standard error of 0.014."""
+_BOOTSTRAPS = 9
+"""Where the noise is uneven. Each counts as a third of the evidence's own draws, so that they have three quarters."""
+_LEAST_DRAWS = 10
+"""Fewer give no probabilities worth stating, and a worse graph than the best one found."""
+_STORED_DRAWS = 100
+"""Enough for an effect's interval, which needs a regression for each different one."""
+_LEAST_CHECK = 0.3
+"""Seconds for the check of the noise, which is all that it takes up to a few hundred columns."""
+
+
+def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, deadline: float) -> Refined:
+    """`effort` multiplies the kicks and the draws."""
+    landscape, rng = landscape_of(problem, deadline), np.random.default_rng(seed)
+    evidence, constraints = landscape.evidence, problem.constraints
+    best = _polish(landscape, graphs, rng, effort, deadline)
+    disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15))
+    checked_by = max(part_way(deadline, 0.3), time.time() + _LEAST_CHECK)
+    uneven = () if problem.sample.moments_only else tuple(uneven_noise(evidence, best, checked_by))
+    if uneven:
+        draws = _sample_in_doubt(landscape, best, rng, effort, part_way(deadline, 0.85))
+        identifiable = np.zeros(landscape.size, bool)
+        disputed &= constraints.required | constraints.forbidden.T  # The data's taste in directions is worth no remark.
+    else:
+        draws = _sample(landscape, best, rng, round(_ROUNDS * effort), part_way(deadline, 0.85))
+        identifiable = problem.sample.continuous & evidence.tells_directions
+    parents, posterior = rows_as_sets(best.T), None
+    if draws is None or len(draws.dags) < _LEAST_DRAWS:
+        pdag = consensus(best * 1.0, [parents], parents, constraints, identifiable, deadline)
+    else:
+        pdag = consensus(draws.arrows, draws.dags, parents, constraints, identifiable, deadline)
+        arrows = hedged(draws.arrows, constraints) if uneven else draws.arrows
+        stored = [draws.dags[place] for place in np.sort(rng.permutation(len(draws.dags))[:_STORED_DRAWS])]
+        posterior = Posterior.of_dags(problem.nodes, arrows, stored, draws.count, draws.agreement)
+    return Refined(problem.graph(pdag, "cpdag"), posterior, disputed, uneven)
+
+
+def _polish(
+    landscape: Landscape, graphs: Sequence[Graph], rng: np.random.Generator, effort: float, deadline: float
+) -> np.ndarray:
+    """The best DAG that searching on from each graph finds."""
+    found: list[np.ndarray] = []
+    for graph in graphs:
+        if not (found and is_past(deadline)):
+            start = best_extension(landscape.evidence, graph.adjacency())
+            search = OrderSearch(landscape, start, rng, part_way(deadline, 0.12))
+            search.improve(round(2 * landscape.size * effort))
+            found.append(search.dag())
+    return max(found, key=landscape.evidence.of)
+
+
+def _sample(
+    landscape: Landscape, best: np.ndarray, rng: np.random.Generator, rounds: int, deadline: float
+) -> Draws | None:
+    return sample(OrderSearch(landscape, best, rng, deadline), _CHAINS, rounds, deadline)
+
+
+def _sample_in_doubt(
+    landscape: Landscape, best: np.ndarray, rng: np.random.Generator, effort: float, deadline: float
+) -> Draws | None:
+    """The evidence's own draws, and more from a linear score on bootstrap samples. Agreement is that of the first."""
+    rounds = round(_ROUNDS * effort / 3)
+    own = _sample(landscape, best, rng, rounds, part_way(deadline, 1 / 3))
+    if own is None or is_past(deadline):
+        return own
+    votes, seen = [own] * (_BOOTSTRAPS // 3), own.arrows + best
+    bootstraps = linear_bootstraps(landscape, seen + seen.T, best, rng)
+    for done, resampled in enumerate(itertools.islice(bootstraps, _BOOTSTRAPS)):
+        turn_ends = part_way(deadline, 1 / (_BOOTSTRAPS - done))
+        search = OrderSearch(resampled, best, rng, part_way(turn_ends, 1 / 3))
+        search.improve(landscape.size)
+        if drawn := sample(search, 1, rounds, turn_ends):
+            votes.append(drawn)
+        if is_past(deadline):
+            break
+    # Each vote counts the same, however far it got.
+    return replace(
+        own,
+        arrows=sum((vote.arrows for vote in votes), np.zeros_like(own.arrows)) / len(votes),
+        dags=[
+            vote.dags[place]
+            for vote in votes
+            for place in rng.integers(len(vote.dags), size=min(rounds, len(own.dags)))
+        ],
+        count=sum(vote.count for vote in votes[_BOOTSTRAPS // 3 - 1 :]),
+    )

@@ -1,0 +1,1 @@
+"""What the public functions return, as plain immutable data, and its stored form."""

@@ -81,7 +81,8 @@ def test_a_table_option_touches_four_files(copy):
     saved(chain(), copy)
     line = "-m tetradauto fit data.csv --algorithm boss --first-rows 200 --out run"
     assert "Table: 200 rows" in python(copy, *line.split())
-    code = "import tetradauto as t, tetradauto.rlang.calls as r; print(t.check('run').rows, t.CausalDiscovery(first_rows=9).first_rows)"
+    code = "import tetradauto as t, tetradauto.rlang.calls as r;"
+    code += "print(t.check('run').rows, t.CausalDiscovery(first_rows=9).first_rows)"
     code += """; print(r.call('discover', '{"data": "data.csv", "first_rows": 3}'))"""
     assert re.match(r"200 9\n.*first_rows cannot be 3", python(copy, "-c", code))
 

@@ -51,24 +51,24 @@ def _sum_over_families(count: int) -> Callable[..., tuple[float, float]]:
     earlier, place = _sum_over_families(count - 1), count - 1
     family = FAMILIES[place]
     fill, for_categories = family.kernel, family.child == "category"
-    begin, end = VARIANTS[family.name].start, VARIANTS[family.name].stop
-    fallback = VARIANTS[family.reduces_to].start if family.reduces_to else -1
+    # As NumPy's integers, since each literal would compile its own copy of `_add_variants`.
+    begin, end = np.int64(VARIANTS[family.name].start), np.int64(VARIANTS[family.name].stop)
+    fallback = np.int64(VARIANTS[family.reduces_to].start if family.reduces_to else -1)
 
     @inline
     def add_family(mixture: Mixture, child: int, parents: np.ndarray, is_category: bool) -> tuple[float, float]:
         """Returns log sum(weight * bayes_factor) so far, and the weight of the variants that did not apply."""
         total, unused = earlier(mixture, child, parents, is_category)
-        factors, log_weight = mixture.log_factors[begin:end], mixture.log_family_weights[place]
-        factors[:] = DOES_NOT_APPLY
+        log_weight = mixture.log_family_weights[place]
         if is_category == for_categories and log_weight > -np.inf:
-            fill(mixture.own[place], mixture.shared, child, parents, total - log_weight, factors)
+            fill(mixture.own[place], mixture.shared, child, parents, total - log_weight, mixture.log_factors[begin:end])
             total, unused = _add_variants(mixture.log_weights, mixture.log_factors, begin, end, fallback, total, unused)
         return total, unused
 
     return add_family
 
 
-@inline
+@kernel
 def _add_variants(
     log_weights: np.ndarray, log_factors: np.ndarray, begin: int, end: int, fallback: int, total: float, unused: float
 ) -> tuple[float, float]:
@@ -93,6 +93,7 @@ def _local_score(mixture: Mixture, child: int, parents: np.ndarray) -> float:
     is_category = class_count(mixture.shared.design, child) > 0
     if is_category and len(parents) == 0:
         return 0.0
+    mixture.log_factors[:] = DOES_NOT_APPLY
     total, unused = _sum_over_all(mixture, child, parents, is_category)
     score = (total - math.log1p(-unused) if total > -np.inf else total) / mixture.temperature[0]
     score -= math.log1p(len(parents))

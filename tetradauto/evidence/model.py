@@ -109,6 +109,8 @@ class Evidence:
     def local(self, child: int, parents: Iterable[int]) -> float:
         """The log Bayes factor against the same child alone, plus the log prior of the parent set."""
         members = np.array(sorted(parents), np.int32)
+        if not all(0 <= variable < self.sample.columns for variable in (child, *members.tolist())):
+            raise IndexError(f"The table has {self.sample.columns} variables.")  # A kernel would not check.
         return local_score(self.handle, int(child), members, len(members))
 
     def log_factors(self, family: Family, child: int, parents: Iterable[int]) -> np.ndarray:

@@ -17,6 +17,8 @@ _WORTH_KEEPING = 6.0
 """The log Bayes factor, over the whole graph, at which something slow stays. It is odds of 400 to 1."""
 _MOST_EDGE_ODDS = 0.4
 """Even in a small, dense graph, an edge has to earn its place."""
+_ROWS_PER_CELL = 5
+"""Cochran's rule (1954). With fewer, a table of one category against another is too sparse to show a weak link."""
 _LEAST_EDGES = 5
 """Fewer say too little about the sizes of effects to narrow their prior."""
 _PRIOR_VARIABLES = 2
@@ -37,7 +39,7 @@ def weigh(evidence: Evidence, dag: np.ndarray) -> Prior:
         "number": {child: parent_sets[child] for child in chosen if is_number[child]},
         "category": {child: parent_sets[child] for child in chosen if not is_number[child] and parent_sets[child]},
     }
-    prior = replace(evidence.prior, edge_odds=min(_MOST_EDGE_ODDS, (edges + 1) / (size * (size - 1) / 2 - edges + 1)))
+    prior = replace(evidence.prior, edge_odds=_edge_odds(evidence, edges))
     if informative["number"] and not prior.gaussian:
         prior = _with_noise_shapes(evidence, prior, informative["number"])
     for family in (family for family in FAMILIES if family.optional and family.is_used(prior)):
@@ -60,6 +62,14 @@ def mixture_weights(log_likelihoods: np.ndarray, start: np.ndarray) -> np.ndarra
         counts = (shares / shares.sum(axis=1, keepdims=True)).sum(axis=0)
         weights = (counts + _PRIOR_VARIABLES * start) / (len(shares) + _PRIOR_VARIABLES)
     return weights
+
+
+def _edge_odds(evidence: Evidence, seen: int) -> float:
+    """From the edges seen and those that could not be: up to one for a category, as its tables become too sparse."""
+    sample = evidence.sample
+    unseen = np.minimum(1, _ROWS_PER_CELL * sample.levels.astype(float) ** 2 / evidence.rows).sum()
+    pairs = sample.columns * (sample.columns - 1) / 2
+    return min(_MOST_EDGE_ODDS, float(seen + unseen + 1) / (pairs - seen + 1))
 
 
 def _scores(evidence: Evidence, prior: Prior, group: ParentSets) -> np.ndarray:

@@ -21,8 +21,8 @@ from tetradauto.search.parent_sets import ParentSets, assign
 
 BLOCK_SIZE = 6
 """A step costs up to 4 ** size operations. At 6 that is about what reading the block's candidates costs."""
-_NEGLIGIBLE = 16.0
-"""Layerings this far below the best are skipped. Each has a ten-millionth of its weight."""
+_NEGLIGIBLE = 14.0
+"""Layerings this far below the best are skipped. Each has under a millionth of its weight."""
 
 
 class BlockWork(NamedTuple):

@@ -15,8 +15,12 @@ from tetradauto.posterior.model import Parents
 
 IDENTIFIED = 0.85
 """How probable a direction must be to be drawn where the equivalence class leaves it open: about 6 to 1."""
-_WRONG_MARK = 0.3
-"""What a true edge with the wrong mark is worth, against 1 with the right one. The link is still worth knowing."""
+_LINE_FOR_ARROW, _WRONG_ARROW, _FALSE_EDGE = 0.65, 0.1, -1.15
+"""What showing an edge is worth, against 1 for the right mark and 0 for leaving the pair apart.
+
+A line in place of an arrow is true but says less, where a wrong arrow misleads. So a collider is drawn from a
+probability of about 0.7. They were chosen among a dozen settings, on the suites `networks` and `grid`.
+"""
 _MOST_ARROWS = 200_000
 """Over all the draws whose equivalence classes are worked out, which takes about half a second for so many."""
 
@@ -31,15 +35,14 @@ class _Class(NamedTuple):
 
 
 class _Loss:
-    """The expected worth of showing an edge, against leaving its pair apart. A false edge costs 1."""
+    """The expected worth of showing an edge, against leaving its pair apart."""
 
     def __init__(self, classes: Sequence[_Class], presence: np.ndarray) -> None:
         undirected = _frequencies((each.lines for each in classes), len(presence))
         directed = _frequencies((_arrows(each.dag) for each in classes), len(presence)) - undirected
-        self.as_arrow, self.as_line = (
-            (1 - _WRONG_MARK) * right + _WRONG_MARK * presence - (1 - presence)
-            for right in (directed, undirected + undirected.T)
-        )
+        undirected, absent = undirected + undirected.T, _FALSE_EDGE * (1 - presence)
+        self.as_arrow = directed + _WRONG_ARROW * (presence - directed) + absent
+        self.as_line = undirected + _LINE_FOR_ARROW * (presence - undirected) + absent
         self._ideal = np.maximum(np.maximum(self.as_arrow, self.as_arrow.T), self.as_line).clip(0)
 
     def _by_edge(self, shown: _Class) -> dict[Arrow, float]:

@@ -22,8 +22,8 @@ from tetradauto.search.order_search import OrderSearch
 from tetradauto.search.problem import Problem
 from tetradauto.search.survey import landscape_of
 
-_CHAINS, _ROUNDS = 4, 300
-"""Four chains are the usual least for comparing them. 1,200 independent draws would give a standard error of 0.014."""
+_CHAINS, _ROUNDS = 4, 150
+"""Four chains are the usual least for comparing them. 600 independent draws would give a standard error of 0.02."""
 _BOOTSTRAPS = 9
 """Where the noise is uneven. Each counts as a third of the evidence's own draws, so that they have three quarters."""
 _LEAST_DRAWS = 10

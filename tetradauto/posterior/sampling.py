@@ -13,10 +13,10 @@ from tetradauto.posterior.chain import advance
 from tetradauto.posterior.model import Agreement, Parents
 from tetradauto.search.order_search import OrderSearch
 
-_BURN_IN = 20
+_BURN_IN = 15
 """Rounds that are not counted. A chain starts from a likely graph, and has only to forget the pilot's lean."""
-_LEAST_STEPS = 20
-"""In a round. A narrow table so gets several sweeps for each, which cost little and make its figures finer."""
+_LEAST_PAIRS = 220
+"""That a round visits. A narrow table so gets several sweeps for each, which cost little and make its figures finer."""
 _DISAGREEMENT = 0.1
 """The standard error at which chains disagree. Of four, one that is 0.4 away from the rest gives this."""
 
@@ -40,7 +40,7 @@ class _Chains:
         self._seen = pilot(search)
         self._list_candidates(deadline)
         self.states = [self._seen[place].copy() for place in np.linspace(0, len(self._seen) - 1, count).astype(int)]
-        self.sweeps_per_round = math.ceil(_LEAST_STEPS / self._landscape.size)
+        self.sweeps_per_round = math.ceil(_LEAST_PAIRS / self._landscape.size**2)
         self.counts = np.zeros((count, self._landscape.size, self._landscape.size), np.int32)
         self.sweeps = np.zeros(count, int)
         """How many graphs each chain has counted."""

@@ -109,7 +109,7 @@ def _first_climb(
 ) -> tuple[Evidence, np.ndarray]:
     """From the best linear graph where every variable is a number, and otherwise from a random order."""
     size = sample.columns
-    prior = Prior(edge_odds=min(0.5, 2 / size))  # That expects about two parents for each variable.
+    prior = Prior(edge_odds=min(1.0, 4 / size))  # That expects about two parents for each variable.
     evidence = Evidence(sample, linear_gaussian(prior) if sample.moments_only else prior, constraints.probable)
     start = rng.permutation(size)
     if sample.numeric:

@@ -13,7 +13,7 @@ from scipy.special import gammaln
 from tetradauto.data.sample import Sample
 from tetradauto.evidence.design import Design
 from tetradauto.evidence.families.family import HOPELESS, Family, Shared
-from tetradauto.evidence.jit import kernel
+from tetradauto.evidence.jit import inline, kernel
 
 CENTRED, UNIFORM = (0.1, 0.5, 2.0, 8.0), (0.02, 0.1, 0.5, 3.0)
 """Each variant's prior count for a class, on average. Steps of about 5 span nearly determined to barely moved."""
@@ -49,6 +49,10 @@ class Tables(NamedTuple):
     """[row]: scratch space."""
     counts: np.ndarray
     """Scratch space, which is all zeros between calls."""
+    totals: np.ndarray
+    """[combination]: scratch space."""
+    tally: np.ndarray
+    """[total]: scratch space, for how many combinations have it."""
     information: np.ndarray
     """[variant]: scratch space."""
 
@@ -92,6 +96,8 @@ def _prepare(sample: Sample, design: Design) -> Tables:
         row_weight=float(row_weight),
         combination=np.zeros(rows, np.uint32),
         counts=np.zeros(min(_MOST_CELLS, rows * int(levels.max())), np.uint32),
+        totals=np.zeros(rows, np.uint32),
+        tally=np.zeros(_TABULATED),
         information=np.zeros(_VARIANTS),
     )
 
@@ -122,6 +128,28 @@ def _number_combinations(own: Tables, parents: np.ndarray, classes: int) -> int:
     return size if size * classes <= len(own.counts) else 0
 
 
+@inline
+def _add_count(own: Tables, entry: int, count: int, times: float, sums: np.ndarray) -> None:
+    """sums[variant] += times * (lgamma(prior + count) - lgamma(prior))"""
+    if count < _TABULATED:
+        for v in range(_VARIANTS):
+            sums[v] += times * own.rising[entry, count, v]
+    else:
+        for v in range(_VARIANTS):
+            x = own.prior[entry, v] + count * own.row_weight
+            stirling = (x - 0.5) * math.log(x) - x + _HALF_LOG_2PI + 1 / (12 * x)
+            sums[v] += times * (stirling - own.log_gamma_prior[entry, v])
+
+
+@kernel
+def _add_totals(own: Tables, entry: int, total: int, times: float, sums: np.ndarray) -> None:
+    """For so many combinations with this total: their denominators, and how many rows they tell about the centre."""
+    _add_count(own, entry, total, -times, sums)
+    for v in range(_CENTRED_VARIANTS):
+        strength, rows = own.prior[entry, v], total * own.row_weight
+        own.information[v] += times * rows * (strength + 1) / (rows + strength)
+
+
 @kernel
 def _kernel(
     own: Tables, shared: Shared, child: int, parents: np.ndarray, to_beat: float, log_factors: np.ndarray
@@ -138,26 +166,30 @@ def _kernel(
         return
     for i in range(len(codes)):
         counts[own.combination[i] * np.uint32(classes) + codes[i]] += 1
-    log_factors[:], own.information[:] = 0, 0
-    for combination in range(size):
-        total = 0
-        for level in range(classes + 1):
-            seen, sign, entry = total, -1.0, first + level
-            if level < classes:
-                seen, sign = counts[combination * classes + level], 1.0
-                counts[combination * classes + level] = 0
-                total += seen
-            if seen >= _TABULATED:
-                for v in range(_VARIANTS):
-                    x = own.prior[entry, v] + seen * own.row_weight
-                    stirling = (x - 0.5) * math.log(x) - x + _HALF_LOG_2PI + 1 / (12 * x)
-                    log_factors[v] += sign * (stirling - own.log_gamma_prior[entry, v])
-            elif seen:
-                for v in range(_VARIANTS):
-                    log_factors[v] += sign * own.rising[entry, seen, v]
-        for v in range(_VARIANTS):
-            strength, rows = own.prior[first + classes, v], total * own.row_weight
-            own.information[v] += rows * (strength + 1) / (rows + strength)
+    log_factors[:], own.information[:], own.tally[:] = 0, 0, 0
+    totals = own.totals
+    totals[:size] = 0
+    if size * classes > len(codes):  # Most cells are empty, so it is quicker to go by the rows.
+        for i in range(len(codes)):
+            cell = np.int64(own.combination[i]) * classes + codes[i]
+            totals[own.combination[i]] += 1
+            _add_count(own, first + codes[i], counts[cell], 1.0, log_factors)
+            counts[cell] = 0
+    else:
+        for combination in range(size):
+            for level in range(classes):
+                cell = combination * classes + level
+                totals[combination] += counts[cell]
+                _add_count(own, first + level, counts[cell], 1.0, log_factors)
+                counts[cell] = 0
+    for total in totals[:size]:
+        if total < _TABULATED:
+            own.tally[total] += 1
+        else:
+            _add_totals(own, first + classes, np.int64(total), 1.0, log_factors)
+    for total in range(1, _TABULATED):
+        if own.tally[total]:
+            _add_totals(own, first + classes, total, own.tally[total], log_factors)
     for v in range(_VARIANTS):
         log_factors[v] -= own.alone[child, v]
         if v < _CENTRED_VARIANTS:

@@ -38,7 +38,7 @@ def _best_cut(
 ) -> tuple[float, float]:
     """The best split of rows sorted by one feature: its merit, or -1 if there is none, and its threshold.
 
-    The merit is |sum on the left| ** 2 / its weight + the same on the right, which is CART's (Breiman and others, 1984).
+    The merit is |sum on the left| ** 2 / its weight + the same on the right, as in CART (Breiman and others, 1984).
     """
     total, left = sums[0], sums[1]
     left_squares = right_squares = left_weight = 0.0

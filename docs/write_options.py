@@ -23,8 +23,8 @@ def markdown() -> Iterator[str]:
         for name, each in declared.items():
             flag = "--" + name.replace("_", "-")
             off = each.opposite or f"--no-{flag[2:]}"
-            shown = off if each.default is True else f"{flag} {each.metavar}" if each.metavar else flag
-            default = "on" if each.default is True else each.default or ""
+            shown = f"{flag}`, `{off}" if each.default is True else f"{flag} {each.metavar}" if each.metavar else flag
+            default = f"`{flag}`" if each.default is True else each.default or ""
             if each.form != "none":
                 yield f"| `{shown}` | {default} | {each.help} |"
 

@@ -17,7 +17,7 @@ def test_our_own_fault_is_an_error_with_its_traceback_and_loses_no_trial(monkeyp
 
     with monkeypatch.context() as patch:
         patch.setattr(objectives, "RefineJob", Faulty)
-        with pytest.raises(InternalError, match=r'(?s)KeyError.*Traceback.*return \{\}\["no such key"\]'):
+        with pytest.raises(InternalError, match=r"(?s)KeyError.*Traceback.*line \d+, in run"):
             discover(chain(), algorithms="order", trials=2, out=tmp_path)
     before = (tmp_path / "journal.jsonl").read_text()
     assert len(discover(chain(), algorithms="order", trials=2, out=tmp_path, resume=True).trials) == 2

@@ -17,7 +17,7 @@ def test_scikit_learns_common_checks(estimator, check):
 
 @pytest.mark.parametrize("convert", [lambda frame: frame, lambda frame: pl.DataFrame(frame.to_dict("list"))])
 def test_it_is_discover_under_other_names(convert):
-    frame, known = mixed_collider(rows=300), Knowledge(forbidden=[("D", "C")])
+    frame, known = mixed_collider(), Knowledge(forbidden=[("D", "C")])
     search = clone(CausalDiscovery(trials=2, knowledge=known, random_state=7, n_jobs=2)).fit(convert(frame))
     assert search.result_.edges == discover(frame, trials=2, knowledge=known, seed=7).edges
     assert list(search.feature_names_in_) == list("ABCD") and dict(search.result_.options)["workers"] == 2

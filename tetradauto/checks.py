@@ -41,6 +41,24 @@ def one_of(value: str, option: str, choices: Collection[str]) -> str:
     return value.lower()
 
 
+def true_or_false(value: object, option: str) -> bool:
+    """Text is refused, since "False" would count as true."""
+    if isinstance(value, str) or value not in (True, False, None):
+        raise InputError(f"{option} cannot be {value!r}. Give true or false, and not as text.")
+    return bool(value)
+
+
+def a_path(value: object, option: str) -> str | os.PathLike[str]:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{option} cannot be {value!r}. Give a path.")
+    return value
+
+
+def one_or_more(value: object, option: str) -> object:
+    """A number by itself is taken as text, as it is in a list."""
+    return () if value is None else value if isinstance(value, Iterable) else str(value)
+
+
 def between(low: int, high: int = 2**31 - 1) -> Callable[[object, str], int]:
     return lambda value, option: whole(value, option, low, high)
 
@@ -51,7 +69,7 @@ def among(choices: Collection[str]) -> Callable[[str, str], str]:
 
 def new_file(path: str | os.PathLike[str], overwrite: bool, inputs: Iterable[object] = ()) -> Path:
     spare_inputs([Path(path)], inputs)
-    if Path(path).exists() and not overwrite:
+    if not true_or_false(overwrite, "overwrite") and Path(path).exists():
         raise InputError(f"{path} exists. Choose another name, or replace it with the option overwrite.")
     return Path(path)
 

@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
+from tetradauto.checks import true_or_false
 from tetradauto.errors import InputError, suggestion
 
 Form = Literal["flag", "whole", "text", "texts", "path", "paths", "none"]
@@ -36,7 +37,7 @@ def option(default: Any, help: str, accepts: str, form: Form, **details: Any) ->
 
 
 def flag(default: bool, help: str, **details: Any) -> Any:
-    return option(default, help, "bool", "flag", check=lambda value, name: bool(value), **details)
+    return option(default, help, "bool", "flag", check=true_or_false, **details)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ import pyreadstat
 import pytest
 import zstandard
 
-from support import command, saved, table_of
+from support import chain, command, saved, table_of
 from tetradauto import InputError, Knowledge, effect, fit, load_run
 
 ROWS = 120
@@ -247,3 +247,11 @@ def test_a_table_past_the_limit_is_refused_before_it_is_parsed(tmp_path, monkeyp
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(InputError, match=r"A table of at least .* rows and 1,000 columns"):
         table_of(tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_spaces_between_numbers_with_decimal_commas(tmp_path, whole):
+    frame = chain(rows=50).round(2)[["A", "B"]]
+    frame = frame.assign(B=(10 * frame.B).round().astype(int)) if whole else frame
+    frame.to_csv(tmp_path / "spaces.txt", sep=" ", decimal=",", index=False)
+    assert table_of(tmp_path / "spaces.txt").digest == table_of(saved(frame, tmp_path)).digest

@@ -17,7 +17,7 @@ from tetradauto.search.problem import Problem
 from tetradauto.tuning.fitting import FitJob
 from tetradauto.tuning.space import default_space
 from tetradauto.workers.job import Timing
-from tetradauto.workers.pool import Pool
+from tetradauto.workers.pool import LocalPool
 
 PC_FAMILY = ["pc", "pc-stable", "cpc", "cpc-stable", "pc-max"]
 
@@ -25,7 +25,7 @@ PC_FAMILY = ["pc", "pc-stable", "cpc", "cpc-stable", "pc-max"]
 def unscreened(values, name):
     """A fit on values that the table's own checks would never let through."""
     sample = Sample(np.ascontiguousarray(values), ("continuous",) * len(values))
-    with Pool(1) as pool:
+    with LocalPool(1) as pool:
         pool.load(Problem(sample, Constraints.none(len(values))))
         return pool.run(FitJob.of(ALGORITHMS[name].configure({}, sample), 0), Timing(limit=3))
 

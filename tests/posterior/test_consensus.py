@@ -13,10 +13,12 @@ from tetradauto.posterior.model import EdgeProbability, Posterior
 COLLIDER, CHAIN, REVERSED = [set(), {0, 2}, set()], [set(), {0}, {1}], [{1}, {2}, set()]
 
 
-def agreed(draws, known=None, identifiable=False):
+def agreed(draws, known=None, identifiable=False, score=lambda child, parents: 0):
     size = len(draws[0])
     arrows = np.mean([from_parents(draw, size) for draw in draws], axis=0)
-    return consensus(arrows, draws, draws[0], known or Constraints.none(size), np.full(size, identifiable), math.inf)
+    return consensus(
+        arrows, draws, draws[0], known or Constraints.none(size), np.full(size, identifiable), score, math.inf
+    )
 
 
 @given(dags())
@@ -45,6 +47,13 @@ def test_a_collider_that_is_barely_likelier_than_not_is_drawn_as_lines():
 def test_a_direction_within_a_class_is_drawn_only_where_the_score_can_tell():
     draws = [CHAIN] * 19 + [REVERSED]
     assert (agreed(draws, identifiable=True) == from_parents(CHAIN, 3)).all() and agreed(draws).sum() == 4
+
+
+def test_near_copies_of_a_cause_do_not_cancel_each_other():
+    draws = [[set(), {0}, {0}]] * 9 + [[set(), {0}, {1}]] * 8 + [[set(), {0}, set()]] * 3
+    assert not agreed(draws)[2].any()
+    pdag = agreed(draws, score=lambda child, parents: 50.0 * bool(parents))
+    assert pdag[0, 2] and not pdag[1, 2]
 
 
 def test_a_posterior_holds_any_kind_of_edge():

@@ -50,7 +50,7 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
     (('age',), -2.0)
     """
     result, graph, table = _opened(run, data)
-    x, y = (_usable(name, graph, table, role) for name, role in ((cause, "cause"), (outcome, "outcome")))
+    x, y = (_usable(str(name), graph, table, role) for name, role in ((cause, "cause"), (outcome, "outcome")))
     if x == y:
         raise InputError("The cause and the outcome are the same column. Name two.")
     if result and ALGORITHMS[result.winner.algorithm].finds_latents:

@@ -14,6 +14,7 @@ from tetradauto.api.discovery import discover
 from tetradauto.checks import whole
 from tetradauto.data.readers.sources import read_frame
 from tetradauto.data.table import MIN_ROWS
+from tetradauto.errors import InputError
 from tetradauto.options import Option, as_numpydoc, takes
 from tetradauto.runs.options import DISCOVER_OPTIONS
 
@@ -74,7 +75,10 @@ class CausalDiscovery(BaseEstimator):
         for name, declared in _PARAMETERS.items():
             setattr(self, name, parameters.pop(name, declared.default))
         if parameters:
-            raise TypeError(f"CausalDiscovery has no parameter '{next(iter(parameters))}'.")
+            raise TypeError(
+                f"CausalDiscovery has no parameter '{next(iter(parameters))}'. It takes the options of discover that "
+                "name no folder or sheet, with random_state for seed and n_jobs for workers."
+            )
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Search for the graph.
@@ -99,13 +103,18 @@ class CausalDiscovery(BaseEstimator):
                 self, X, ensure_all_finite="allow-nan", ensure_min_samples=MIN_ROWS, ensure_min_features=2
             )
         options = {name: getattr(self, name) for name in _PASSED_ON}
-        self.result_ = result = discover(X, seed=self._seed(), workers=joblib.effective_n_jobs(self.n_jobs), **options)
+        self.result_ = result = discover(X, seed=self._seed(), workers=self._workers(), **options)
         self.graph_, self.adjacency_matrix_ = result.graph, result.graph.adjacency().astype(int)
         self.edge_probabilities_ = self._edge_probabilities() if result.posterior or result.frequencies else None
         return self
 
+    def _workers(self) -> int:
+        if self.n_jobs == 0:
+            raise InputError("n_jobs cannot be 0. Give a number of processes, or -1 for one on each core.")
+        return joblib.effective_n_jobs(None if self.n_jobs is None else whole(self.n_jobs, "n_jobs", -256, 256))
+
     def _seed(self) -> int:
-        """An int is `discover`'s own seed, so that the two give the same graph."""
+        """An int is `discover`'s own seed, so that the two give the same graph. That has 31 bits, and NumPy's 32."""
         if isinstance(self.random_state, int | np.integer):
             return whole(self.random_state, "random_state", 0, 2**32 - 1) % 2**31
         return int(check_random_state(self.random_state).randint(2**31 - 1))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from tetradauto.checks import between
+from tetradauto.checks import between, one_or_more
 from tetradauto.options import Options, option
 
 Names = str | Iterable[str]
@@ -12,7 +12,7 @@ BlankCodes = Code | Iterable[Code] | Mapping[str, Code | Iterable[Code]]
 
 
 def _columns(help: str) -> Names:
-    return option((), help, "str or list of str", "texts", metavar="A,B")
+    return option((), help, "str or list of str", "texts", check=one_or_more, metavar="A,B")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -113,9 +113,9 @@ def load_table(source: DataSource, options: TableOptions | None = None, earlier:
     table = _assembled(frame, recipe, declared, codes, notes, None)
     if earlier and table.digest != earlier.digest:
         with contextlib.suppress(InputError):
-            notes.append("The columns are read as they were when the run began. A new run would read some otherwise.")
-            as_then = _assembled(frame, recipe, declared, codes, notes, earlier)
-            return as_then if as_then.digest == earlier.digest else table
+            notes.append("The columns are read as they were when the run began. A new run would read some differently.")
+            as_before = _assembled(frame, recipe, declared, codes, notes, earlier)
+            return as_before if as_before.digest == earlier.digest else table
     return table
 
 

@@ -42,8 +42,8 @@ def weigh(evidence: Evidence, dag: np.ndarray) -> Prior:
     prior = replace(evidence.prior, edge_odds=_edge_odds(evidence, edges))
     if informative["number"] and not prior.gaussian:
         prior = _with_noise_shapes(evidence, prior, informative["number"])
-    for family in (family for family in FAMILIES if family.optional and family.is_used(prior)):
-        without = prior.with_families(family.weighing(0.0))
+    for family in (family for family in FAMILIES if family.slow and family.is_used(prior)):
+        without = prior.with_families(family.all_variants_at(0.0))
         prior = prior if _is_worth_keeping(evidence, prior, without, informative[family.child]) else without
     for kind, group in informative.items():
         prior = _with_family_weights(evidence, prior, kind, group) if group else prior

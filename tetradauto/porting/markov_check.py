@@ -20,7 +20,7 @@ from tetradauto.runs.jobs import SurveyJob, start_java
 from tetradauto.runs.study import Study
 from tetradauto.search.problem import Problem
 from tetradauto.workers.job import Job
-from tetradauto.workers.pool import Pool
+from tetradauto.workers.pool import LocalPool
 
 _SETS = (
     "ordered_local_markov",
@@ -80,7 +80,7 @@ def markov_check(table: Table, graph: Graph, test: Mapping[str, Any], sets: obje
     if sets == "ordered_local_markov" and graph.kind == "cpdag":  # Tetrad would pick a DAG at random.
         graph = Graph.from_adjacency(graph.nodes, nearest_dag(graph.adjacency())[0])
     settings = ALGORITHMS["fas"].configure(test, table.sample).settings
-    with Pool(1) as pool:
+    with LocalPool(1) as pool:
         pool.load(study.problem)
         if study.blanks:
             study.problem.adopt(pool.run(SurveyJob(0)).value_or_raise("Drawing the blanks"))

@@ -1,7 +1,7 @@
 """From many DAGs to the one valid graph with the fewest errors to expect."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,10 @@ _LINE_FOR_ARROW, _WRONG_ARROW, _FALSE_EDGE = 0.65, 0.1, -1.15
 A line in place of an arrow is true but says less, where a wrong arrow misleads. So a collider is drawn from a
 probability of about 0.7. They were chosen among a dozen settings, on the suites `networks` and `grid`.
 """
+_SPLIT_VOTE = 0.3
+"""The probability that the likeliest of up to three near copies of a cause is sure to have."""
+_NEEDED = 10.0
+"""Nats. A graph that one more edge makes 20,000 times likelier is not one that the posterior believes."""
 _MOST_ARROWS = 200_000
 """Over all the draws whose equivalence classes are worked out, which takes about half a second for so many."""
 
@@ -64,6 +68,7 @@ def consensus(
     best: Parents,
     constraints: Constraints,
     identifiable: np.ndarray,
+    local_score: Callable[[int, set[int]], float],
     deadline: float,
 ) -> np.ndarray:
     """A PDAG. It climbs pair by pair from the best DAG, from the majority's, and from the most typical draw.
@@ -93,10 +98,25 @@ def consensus(
     majority = rows_as_sets(obedient_dag(likely, constraints)[0].T)
     starts = [class_of(best), class_of(majority), max(classes, key=loss.worth)]
     final = max(map(climb, sorted(starts, key=loss.worth, reverse=True)), key=loss.worth)
+    final = class_of(_with_needed_edges(final.dag, arrows, constraints, local_score, deadline))
     pdag = from_parents(final.dag, len(best))
     for a, b in final.lines:
         pdag[b, a] = True
     return pdag
+
+
+def _with_needed_edges(
+    dag: Parents, arrows: np.ndarray, known: Constraints, local_score: Callable[[int, set[int]], float], deadline: float
+) -> Parents:
+    """Near copies of a cause split its vote, so that neither wins although every draw has one. This adds the likelier."""
+    contenders = np.argwhere(arrows >= _SPLIT_VOTE).tolist()
+    for a, b in sorted(contenders, key=lambda arrow: -arrows[*arrow]):
+        if is_past(deadline):
+            break
+        missing = a not in dag[b] and b not in dag[a]
+        if missing and local_score(b, dag[b] | {a}) - local_score(b, dag[b]) > _NEEDED:
+            dag = next((other for other in _variants(dag, a, b, known) if a in other[b]), dag)
+    return dag
 
 
 def _arrows(dag: Parents) -> list[Arrow]:

@@ -51,9 +51,9 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
         identifiable = problem.sample.continuous & evidence.tells_directions
     parents, posterior = rows_as_sets(best.T), None
     if draws is None or len(draws.dags) < _LEAST_DRAWS:
-        pdag = consensus(best * 1.0, [parents], parents, constraints, identifiable, deadline)
+        pdag = consensus(best * 1.0, [parents], parents, constraints, identifiable, evidence.local, deadline)
     else:
-        pdag = consensus(draws.arrows, draws.dags, parents, constraints, identifiable, deadline)
+        pdag = consensus(draws.arrows, draws.dags, parents, constraints, identifiable, evidence.local, deadline)
         arrows = hedged(draws.arrows, constraints) if uneven else draws.arrows
         stored = [draws.dags[place] for place in np.sort(rng.permutation(len(draws.dags))[:_STORED_DRAWS])]
         posterior = Posterior.of_dags(problem.nodes, arrows, stored, draws.count, draws.agreement)

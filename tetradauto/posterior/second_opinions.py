@@ -38,12 +38,13 @@ def linear_bootstraps(
     if sample.rows > _MOST_ROWS:
         sample = sample.take(sample.resample(rng, _MOST_ROWS, with_replacement=False))
     scores, probable = [Evidence(sample, each, known.probable) for each in (straight, curved)], known.probable.copy()
+    bent = np.zeros(landscape.size, bool)
     for child, parents in enumerate(rows_as_sets(best.T)):
         for parent in parents:
             by_line, by_curve = (each.local(child, parents) - each.local(child, parents - {parent}) for each in scores)
             if by_line < _FAINT and by_curve > _CLEAR:
                 probable[parent, child] = probable[child, parent] = _GRANTED
-    bent = (probable == np.float32(_GRANTED)).any(axis=0)
+                bent[[parent, child]] = True
     allowed = _among(known, np.where(bent | bent[:, None], presence, 1))  # Lines would mimic a curve with more edges.
     while True:
         yield Landscape(Evidence(sample.take(sample.resample(rng, with_replacement=True)), straight, probable), allowed)

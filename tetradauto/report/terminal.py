@@ -43,7 +43,8 @@ def agreement_line(result: Result) -> str:
     chains = f"The sampler's {agreement.chains} chains"
     if agreement.disputed:
         return f"{chains} disagree on {len(agreement.disputed)} pair(s), which a note names."
-    return f"{chains} agree. The largest standard error between them is {max(0.01, agreement.error):.2f}."
+    error = max(0.01, agreement.error)
+    return f"{chains} agree. No arrow's probability has a standard error from sampling above {error:.2f}."
 
 
 def printable(text: str) -> str:

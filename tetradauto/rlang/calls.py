@@ -116,6 +116,7 @@ def _for_r(value: Any) -> Any:
             "edges": _table(value.edge_table()),
             "trials": _table(value.trial_table()),
             "columns": _table(pd.DataFrame(map(asdict, value.columns)).drop(columns="labels")),
+            "probabilities": _table(pd.DataFrame(value.probabilities, columns=["from", "to", "presence", "direction"])),
             "bootstrap": _table(value.bootstrap_table()),
             "check": _for_r(value.check),
             "winner": str(value.winner.configuration),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import filelock
 
-from tetradauto.checks import spare_inputs
+from tetradauto.checks import a_path, spare_inputs, true_or_false
 from tetradauto.data.table import Fingerprint
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_together
@@ -69,7 +69,7 @@ def claim(
     folder: FilePath, *, overwrite: bool, resume: bool = False, inputs: Iterable[object] = ()
 ) -> Iterator[RunFolder]:
     """Holds the folder for one run. An earlier run stays whole until the new one is written."""
-    path = Path(folder)
+    path, overwrite = Path(a_path(folder, "The folder")), true_or_false(overwrite, "overwrite")
     spare_inputs([path, *(path / name for name in FILES)], inputs)
     lock = filelock.FileLock(path / _LOCK, timeout=0)
     made = not path.exists()
@@ -147,7 +147,7 @@ def load_run(folder: FilePath) -> Result:
     >>> tetradauto.load_run("first-run") == result
     True
     """
-    file = Path(folder) / "run.json"
+    file = Path(a_path(folder, "The folder")) / "run.json"
     if not file.exists():
         raise InputError(f"{folder} holds no finished run, as it has no run.json.")
     try:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tetradauto.checks import among, between, items, seconds
+from tetradauto.checks import a_path, among, between, items, seconds
 from tetradauto.data.options import TableOptions
 from tetradauto.errors import InputError
 from tetradauto.options import Options, declared_in, flag, option
@@ -43,6 +43,7 @@ class RunOptions(Options):
         "A folder to write the run to. The command line makes a new one, named after the table.",
         "path",
         "path",
+        check=a_path,
         metavar="DIR",
     )
     overwrite: bool = flag(

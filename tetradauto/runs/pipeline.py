@@ -23,7 +23,7 @@ from tetradauto.runs.journal import started_with
 from tetradauto.runs.run import Method, Run
 from tetradauto.runs.study import Study
 from tetradauto.signals import terminated_late, uninterrupted
-from tetradauto.workers.pool import Pool
+from tetradauto.workers.pool import LocalPool, Pool
 
 _CHECKED_BY, _DRAWN_BY = 2.8, 3.5
 """Seconds past the budget at which the model check stops, and the page goes without a picture. A run has 5 in all."""
@@ -65,7 +65,6 @@ def _begin(data: DataSource, table_options: TableOptions, method: Method, stack:
     resumed: Path | None = folder.path if folder and method.resumes else None
     seed = options.seed if options.seed is not None else started_with(resumed)[0] if resumed else 0
     pool = stack.enter_context(_open_pool(method))
-    pool.warm_up(*method.warm_ups)
     table = load_table(data, table_options, fingerprint_of(resumed) if resumed else None)
     if options.bootstrap and table.sample.moments_only:
         raise InputError("A bootstrap resamples rows, and a covariance matrix has none.")
@@ -85,7 +84,7 @@ def _begin(data: DataSource, table_options: TableOptions, method: Method, stack:
 
 def _open_pool(method: Method) -> Pool:
     if method.options.cluster is None:
-        return Pool(method.workers)
+        return LocalPool(method.workers, method.warm_ups)
     from tetradauto.workers.cluster import ClusterPool  # Dask is slow to load.
 
     return ClusterPool(method.options.cluster)

@@ -1,5 +1,6 @@
 """A run in progress, and the two things that `discover` and `fit` each bring to it."""
 
+import logging
 import math
 import time
 from abc import ABC, abstractmethod
@@ -46,6 +47,10 @@ class Run:
         survey = outcome.value_or_raise("The first look at the data")
         self.study.problem.adopt(survey)
         self.survey_seconds = outcome.seconds
+        weights = {name: round(sum(variants), 2) for name, variants in survey.prior.families.items()}
+        logging.getLogger(__name__).info(
+            "Weights of the families: %s. Edge odds: %.3g", weights, survey.prior.edge_odds
+        )
         self.notes += remarks.on_survey(survey, self.study)
 
 

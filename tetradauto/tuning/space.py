@@ -74,7 +74,11 @@ def default_space(sample: Sample, seconds: float, latent: bool = False) -> Space
     chosen = tuple(each for each in fitting if each.name not in missing + slow)
     notes = (
         *_not_installed(missing),
-        *([f"Left out, as too slow for this budget: {listing(slow, 30)}."] if slow else []),
+        *(
+            [f"Left out, as slow on such a table: {listing(slow, 30)}. The option algorithms adds them."]
+            if slow
+            else []
+        ),
     )
     return Space(chosen, sample, tuple(start for each in chosen for start in _starts(each, sample)), notes)
 

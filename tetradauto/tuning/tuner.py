@@ -107,7 +107,7 @@ class Tuner:
                 continue
             if not self._pending:
                 count = len(self._trials)
-                return f"all {count} configurations were tried" if exhausted else f"{count} trials were run"
+                return f"all {count} configurations were tried" if exhausted else f"{count} trial(s) had run"
             # A repeatable run learns of results in the order asked, and only when it has nothing to ask.
             awaited = list(self._pending)[: 1 if repeatable else None]
             for future in futures.wait(awaited, 0.1, futures.FIRST_COMPLETED).done:

@@ -18,6 +18,8 @@ from tetradauto.workers.worker import Shipment, return_worker, take_worker
 
 _CONNECT_SECONDS, _WORKER_SECONDS, _RECOUNT_SECONDS = 10, 60, 2
 """To wait for the scheduler, to wait for its first worker, and between counts of its workers."""
+_MOST_WAITING = 1024
+"""Jobs at a time. Each has a thread here that waits for it."""
 _MOST_HELD = 4
 """Tables on one Dask worker. A killed run cannot withdraw its own, so the oldest go."""
 
@@ -35,15 +37,20 @@ def _stop(stage: str) -> None:
     _stops.setdefault(stage, threading.Event()).set()
 
 
-def _hold(key: str, part: Problem | Survey | None) -> None:
-    if isinstance(part, Survey):
-        _held[key].problem.adopt(part)
-    elif part is None:
-        _held.pop(key, None)
-    else:
-        _held[key] = Shipment(part, key)
-        for stale in list(_held)[:-_MOST_HELD]:
-            del _held[stale]
+def _hold(key: str, problem: Problem) -> None:
+    _held[key] = Shipment(problem, key)
+    for stale in list(_held)[:-_MOST_HELD]:
+        del _held[stale]
+
+
+def _adopt(key: str, survey: Survey) -> None:
+    _held[key].problem.adopt(survey)
+
+
+def _release(key: str, stages: list[str]) -> None:
+    _held.pop(key, None)
+    for stage in stages:
+        _stops.pop(stage, None)
 
 
 def _run_there(key: str, surveyed: bool, job: Job[T], timing: Timing, seconds: float, stage: str) -> Outcome[T] | str:
@@ -73,8 +80,8 @@ class ClusterPool(Pool):
             raise InputError(
                 f"Cannot use the Dask cluster {cluster} ({error}). Start its scheduler and workers first."
             ) from None
-        super().__init__(0)
-        self._counted, self._stage = 0.0, uuid.uuid4().hex
+        super().__init__(_MOST_WAITING)
+        self._size, self._counted, self._stages = 0, 0.0, [uuid.uuid4().hex]
         self._next, self._turns, self._busy = threading.Lock(), threading.Condition(), 0
         self._supplying: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -100,7 +107,7 @@ class ClusterPool(Pool):
                 self._turns.notify_all()
 
     def _run_now(self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
-        shipment, begun, stage = self._shipment, time.time(), self._stage
+        shipment, begun, stage = self._shipment, time.time(), self._stages[-1]
         found: Outcome[T] | str | None = None
         try:
             while not isinstance(found, Outcome):
@@ -137,7 +144,8 @@ class ClusterPool(Pool):
         with self._supplying[address]:
             try:
                 if part := self._client.run(_lacking, key, bool(problem.survey), workers=[address])[address]:
-                    self._client.run(_hold, key, problem if part == "table" else problem.survey, workers=[address])
+                    function, sent = (_hold, problem) if part == "table" else (_adopt, problem.survey)
+                    self._client.run(function, key, sent, workers=[address])
             except (OSError, KeyError):
                 return False
         return True
@@ -155,8 +163,8 @@ class ClusterPool(Pool):
         busy = bool(self._running)
         super().stop()
         if busy:
-            self._tell_all(_stop, self._stage)
-            self._stage = uuid.uuid4().hex
+            self._tell_all(_stop, self._stages[-1])
+            self._stages.append(uuid.uuid4().hex)
 
     def _tell_all(self, function: Callable[..., None], *arguments: object) -> None:
         if self._supplying and self._client.status == "running":
@@ -166,6 +174,6 @@ class ClusterPool(Pool):
     def __exit__(self, *details: object) -> None:
         super().__exit__(*details)
         if self._supplying:
-            self._tell_all(_hold, self._shipment.key, None)
+            self._tell_all(_release, self._shipment.key, self._stages)
         if self._own:
             self._client.close()

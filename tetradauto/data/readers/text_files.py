@@ -88,7 +88,7 @@ def read_delimited(text: str, source: str, separator: str = "", blanks: Sequence
     if _ZERO_PADDED.search(raw):
         frame = _with_padded_codes(frame, raw, options)
     frame = frame.dropna(how="all")
-    if len(frame) and frame.iloc[:, -1].isna().any():
+    if len(frame) and frame.iloc[:, -1].isna().any() and not _is_plainly_even(body, layout):
         _refuse_ragged_rows(text, source, layout)
     unnamed = [name for name, given in zip(names, layout.header, strict=True) if not given]
     return frame.drop(columns=[name for name in unnamed if frame[name].isna().all()])
@@ -102,6 +102,12 @@ def _with_padded_codes(frame: pd.DataFrame, raw: bytes, options: dict[str, Any])
             if cells.str.match(r"0\d\d").any():
                 frame[name] = cells
     return frame
+
+
+def _is_plainly_even(body: str, layout: Layout) -> bool:
+    """Without quotes, counting separators is enough, and is many times quicker than splitting the cells."""
+    counts = {line.count(layout.separator) for line in body.splitlines() if line}
+    return layout.separator != " " and '"' not in body and counts == {len(layout.header) - 1}
 
 
 def _refuse_ragged_rows(text: str, source: str, layout: Layout) -> None:

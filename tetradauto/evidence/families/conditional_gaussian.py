@@ -100,6 +100,4 @@ def _marginal_likelihood(products: np.ndarray, factor: np.ndarray, last: int, ro
     return total
 
 
-FAMILY = Family(
-    name="conditional Gaussian", child="number", prior=(0.15,), kernel=_kernel, prepare=_prepare, optional=True
-)
+FAMILY = Family(name="conditional Gaussian", child="number", prior=(0.15,), kernel=_kernel, prepare=_prepare, slow=True)

@@ -24,7 +24,7 @@ FAMILY = Family(
     prior=(0.25,),
     kernel=_kernel,
     tells_directions=True,
-    optional=True,
+    slow=True,
     uses_splines=True,
     reduces_to="linear",
 )

@@ -26,11 +26,17 @@ class Shared(NamedTuple):
     rows: float
     """How many complete cases the table is worth."""
     design: Design
+    """The table, as standardised columns and as classes."""
     regression: Regression
+    """Scratch space for the functions in `regression.py`."""
     effect_prior: EffectPrior
+    """For `regression.occam_factor`."""
     noise: Noise
+    """For `noise.shape_factor`."""
     softmax: Softmax
+    """For `softmax.logistic_excess`."""
     leniency: float
+    """As in `Prior`."""
 
 
 def _nothing(sample: Sample, design: Design) -> tuple[()]:
@@ -55,18 +61,20 @@ class Family:
     """Builds `own`, once for each table: an array or a NamedTuple of arrays. A kernel cannot allocate."""
     tells_directions: bool = False
     """Whether it can tell a cause from its effect between two numbers, where no collider does."""
-    optional: bool = False
-    """Whether it is slow enough to be dropped from a table on which it does not help."""
+    slow: bool = False
+    """If so, the survey drops it from a table on which it does not help."""
     uses_splines: bool = False
+    """Whether it reads the curved part of a number's block. That is built only if some family does."""
     reduces_to: str = ""
-    """An earlier family of one variant which it equals where it does not apply, and which then takes its weight."""
+    """The name of an earlier family, with one variant, that gets all its weight where it does not apply."""
 
     def weights(self, prior: Prior) -> tuple[float, ...]:
+        """As fitted to a table, or else its own."""
         return prior.families.get(self.name, self.prior)
 
     def is_used(self, prior: Prior) -> bool:
         return any(self.weights(prior))
 
-    def weighing(self, weight: float) -> dict[str, tuple[float, ...]]:
+    def all_variants_at(self, weight: float) -> dict[str, tuple[float, ...]]:
         """For `Prior.with_families`, with the same weight for each variant."""
         return {self.name: (weight,) * len(self.prior)}

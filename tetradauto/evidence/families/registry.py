@@ -24,7 +24,7 @@ def families_for(child: ChildType) -> list[Family]:
 def only(chosen: Family, prior: Prior) -> Prior:
     """With no other family for that type of child."""
     for family in families_for(chosen.child):
-        prior = prior.with_families(family.weighing(1.0 if family is chosen else 0.0))
+        prior = prior.with_families(family.all_variants_at(1.0 if family is chosen else 0.0))
     return prior
 
 

@@ -108,7 +108,7 @@ def consensus(
 def _with_needed_edges(
     dag: Parents, arrows: np.ndarray, known: Constraints, local_score: Callable[[int, set[int]], float], deadline: float
 ) -> Parents:
-    """Near copies of a cause split its vote, so that neither wins although every draw has one. This adds the likelier."""
+    """Near copies of a cause split its vote, so neither wins although every draw has one. This adds the likelier."""
     contenders = np.argwhere(arrows >= _SPLIT_VOTE).tolist()
     for a, b in sorted(contenders, key=lambda arrow: -arrows[*arrow]):
         if is_past(deadline):

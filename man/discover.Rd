@@ -68,7 +68,8 @@ fit(data, algorithm, ..., set = list(), knowledge = NULL, out = NULL, seed = NUL
 \value{
 A \code{tetradauto_result}: a plain list with the data frames \code{edges}, \code{probabilities} (also of pairs
 outside the graph), \code{trials}, \code{columns} and
-\code{bootstrap}, and the \code{nodes}, \code{winner}, \code{notes}, \code{seed} and \code{chains_agree}. It has
+\code{bootstrap}, and the \code{nodes}, \code{winner}, \code{notes}, \code{seed} and \code{chains_agree}. Each edge has its
+\code{presence}, \code{direction}, \code{sign} and \code{strength}, and \code{\link{likeliest_dag}} directs the lines. It has
 \code{print}, \code{summary}, \code{plot} and \code{as.data.frame} methods.
 }
 \examples{

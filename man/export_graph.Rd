@@ -4,7 +4,7 @@
 \alias{export_graph}
 \title{Write a graph for another tool}
 \usage{
-export_graph(graph, format, out = NULL, overwrite = FALSE)
+export_graph(graph, format, out = NULL, overwrite = FALSE, dag = FALSE)
 }
 \arguments{
 \item{graph}{Anything that \code{\link[=as_causal_graph]{as_causal_graph()}} takes.}
@@ -15,6 +15,8 @@ export_graph(graph, format, out = NULL, overwrite = FALSE)
 \item{out}{A file to write.}
 
 \item{overwrite}{Whether to replace it.}
+
+\item{dag}{Whether to write the \code{\link[=likeliest_dag]{likeliest_dag()}} instead.}
 }
 \value{
 The text.

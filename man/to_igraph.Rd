@@ -28,7 +28,7 @@ That package's object, lavaan's model syntax, or a matrix.
 }
 \description{
 In igraph and bnlearn, an undirected edge is an arc each way; igraph keeps the marks in the attribute \code{edge}.
-lavaan has no undirected edge, so it gets one of the DAGs that the graph stands for.
+lavaan has no undirected edge, so it gets the \code{\link[=likeliest_dag]{likeliest_dag()}}. To fit a network in bnlearn, convert that too.
 }
 \details{
 In pcalg's \code{"cpdag"} matrix, \code{m[b, a] == 1} alone is \verb{a --> b}. In its \code{"pag"} matrix, \code{m[a, b]} is the mark at \code{b}:

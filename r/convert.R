@@ -43,23 +43,36 @@ from_arcs <- function(arcs, nodes = unique(c(arcs$from, arcs$to)), latent = char
 #' @param graph Anything that [as_causal_graph()] takes.
 #' @param format `"tetrad"`, `"csv"`, `"dot"`, `"graphml"`, `"json"`, `"dagitty"`, `"lavaan"`, `"pcalg-cpdag"` or
 #'   `"pcalg-pag"`.
+#' @param dag Whether to write the [likeliest_dag()] instead.
 #' @param out A file to write.
 #' @param overwrite Whether to replace it.
 #' @return The text.
 #' @examplesIf tetradauto_ready()
 #' cat(export_graph(fit(trees, "boss"), "dot"))
 #' @export
-export_graph <- function(graph, format, out = NULL, overwrite = FALSE) {
+export_graph <- function(graph, format, out = NULL, overwrite = FALSE, dag = FALSE) {
   text <- call_core("export", list(
-    graph = graph_or_run(graph), format = format, out = expand(out), overwrite = overwrite
+    graph = graph_or_run(graph), format = format, dag = dag, out = expand(out), overwrite = overwrite
   ))
   if (is.null(out)) text else invisible(text)
 }
 
+#' The likeliest DAG
+#'
+#' Keeps the arrows, and gives each line its likelier direction, with no cycle. Where the two directions are about even,
+#' it makes no new collider if that can be avoided.
+#'
+#' @inheritParams export_graph
+#' @return A `causal_graph` without lines. A PAG or a skeleton has none, and gives an error.
+#' @examplesIf tetradauto_ready()
+#' likeliest_dag(fit(trees, "boss"))
+#' @export
+likeliest_dag <- function(graph) call_core("parse_graph", list(text = export_graph(graph, "json", dag = TRUE)))
+
 #' Convert a graph for another R package
 #'
 #' In igraph and bnlearn, an undirected edge is an arc each way; igraph keeps the marks in the attribute `edge`.
-#' lavaan has no undirected edge, so it gets one of the DAGs that the graph stands for.
+#' lavaan has no undirected edge, so it gets the [likeliest_dag()]. To fit a network in bnlearn, convert that too.
 #'
 #' In pcalg's `"cpdag"` matrix, `m[b, a] == 1` alone is `a --> b`. In its `"pag"` matrix, `m[a, b]` is the mark at `b`:
 #' 1 for a circle, 2 for an arrowhead and 3 for a tail.

@@ -95,12 +95,15 @@ def test_a_format_1_run_opens_whole(tmp_path):
         del plain["format"]
         plain["graph"].pop("latent", None)
         plain["columns"] = [column | {"labels": []} if column["set_aside"] else column for column in plain["columns"]]
+    assert {(edge.pop("sign"), edge.pop("strength")) for edge in again["edges"]} == {(None, None)}
     arrows = [
         " ".join("{0}>{2}".format(*again["posterior"]["edges"][e]) for e in draw)
         for draw in again["posterior"]["draws"]
     ]
     assert {name: arrows if name == "draws" else again[name] for name in stored} == stored
-    for name in ("edges.csv", "trials.csv", "bootstrap.csv", "graph.txt"):
+    header, *rows = (FORMAT_1 / "finished/edges.csv").read_text().splitlines()
+    assert (tmp_path / "edges.csv").read_text().splitlines() == [f"{header},sign,strength", *(f"{r},," for r in rows)]
+    for name in ("trials.csv", "bootstrap.csv", "graph.txt"):
         assert (tmp_path / name).read_text() == (FORMAT_1 / "finished" / name).read_text()
     assert "<svg" in draw(result) and "winner" in str(result)
     frame = format_1_table()

@@ -76,3 +76,28 @@ test_that("lavaan's model leaves out what was set aside, and lets the past covar
   table <- lavaan::lavaanify(to_lavaan(fit(collider()[1:2], "boss", lags = 1)), fixed.x = FALSE)
   expect_gt(table$free[table$lhs == "a.1" & table$rhs == "b.1"], 0)
 })
+
+test_that("lines that fit no equivalence class survive each package, and have a likeliest DAG", {
+  ring <- data.frame(from = c("a", "b", "c", "a"), to = c("b", "c", "d", "d"), edge = "---")
+  clash <- data.frame(from = c("a", "b", "d"), to = c("b", "c", "c"), edge = c("-->", "---", "-->"))
+  round <- data.frame(from = c("a", "b", "a", "c"), to = c("b", "c", "c", "d"), edge = c("-->", "-->", "---", "---"))
+  for (edges in list(ring, clash, round)) {
+    for (convert in c(to_igraph, to_bnlearn, to_dagitty)) {
+      expect_equal(nrow(compare_graphs(convert(edges), edges)$agreed), nrow(edges))
+    }
+    expect_true(igraph::is_dag(to_igraph(likeliest_dag(edges))))
+    expect_s3_class(bnlearn::bn.fit(to_bnlearn(likeliest_dag(edges)), collider()), "bn.fit")
+    expect_equal(sum(lavaan::lavaanify(to_lavaan(edges))$op == "~"), nrow(edges))
+    expect_equal(causal_effect(edges, "a", "c", data = collider())$status == "ambiguous", !identical(edges, round))
+  }
+  expect_error(likeliest_dag(fit(collider(), "fci")), "its kind is pag", class = "tetradauto_input_error")
+})
+
+test_that("edges have a sign and a strength", {
+  frame <- transform(collider(), d = -d)
+  found <- fit(frame, "boss")
+  expect_identical(found$edges$sign, c(1L, 1L, -1L))
+  expect_equal(found$edges$strength[3], -cor(frame$c, frame$d), tolerance = 1e-3)
+  expect_equal(igraph::E(to_igraph(found))$strength, found$edges$strength)
+  expect_equal(edges_of(likeliest_dag(found)), edges_of(found))
+})

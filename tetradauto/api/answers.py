@@ -4,16 +4,24 @@ from collections import Counter
 
 import numpy as np
 
-from tetradauto.api.exchange import GraphSource, loaded, read_graph
+from tetradauto.api.exchange import GraphSource, loaded, one_dag, read_graph
 from tetradauto.data.options import TableOptions
 from tetradauto.data.readers.sources import DataSource, is_workbook, path_of
 from tetradauto.data.table import Table, load_table
 from tetradauto.diagnostics.model_check import ModelCheck, check_model
-from tetradauto.effects.adjustment import Adjustment, Possibilities, in_class, in_diagram, in_pag, optimal_adjustment
+from tetradauto.effects.adjustment import (
+    Adjustment,
+    Possibilities,
+    in_class,
+    in_diagram,
+    in_doubt,
+    in_pag,
+    optimal_adjustment,
+)
 from tetradauto.effects.estimation import interval, size_of
 from tetradauto.errors import InputError, listing
 from tetradauto.graph.ancestral import among_measured, diagram_parts
-from tetradauto.graph.equivalence import nearest_dag
+from tetradauto.graph.equivalence import is_class, topological_order
 from tetradauto.graph.model import Graph
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.names import find
@@ -64,6 +72,9 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
     weights = weights or Counter(adjustments)
     sizes = {each: size_of(sample, x, y, each) for each in (*adjustments, *weights)}
     low, high = interval([sizes[each] for each in weights], list(weights.values())) if adjustments else (None, None)
+    if len(adjustments) > 1 and low is not None and high is not None:  # The draws may all take a line one way.
+        over_lines = interval([sizes[each] for each in adjustments], [1] * len(adjustments))
+        low, high = min(low, over_lines[0]), max(high, over_lines[1])
 
     def words(adjustment: Adjustment) -> str:
         return "no causal path" if adjustment is None else ", ".join(names[j] for j in adjustment) or "nothing"
@@ -72,7 +83,7 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
         notes.append(f"It uses the {rows:,} of {sample.rows:,} rows that have no blank in these variables.")
     if result and result.check and result.check.violations:
         notes.append("The graph failed its model check, so the adjustment may be incomplete.")
-    settled = len(adjustments) == 1
+    settled, pairs = len(adjustments) == 1, {frozenset((names[a], names[b])) for a, b in deciding}
     return Effect(
         names[x],
         names[y],
@@ -83,7 +94,7 @@ def effect(run: GraphSource, cause: str, outcome: str, *, data: DataSource | Non
         high,
         tuple(names[j] for j in adjustments[0] or ()) if settled else (),
         tuple(sorted(Possibility(*sizes[each][:2], words(each)) for each in adjustments)),
-        tuple(str(edge) for edge in graph.edges if any({names[x], names[j]} == set(edge[:2]) for j in deciding)),
+        tuple(str(edge) for edge in graph.edges if frozenset(edge[:2]) in pairs),
         tuple(notes if adjustments else ()),
     )
 
@@ -94,7 +105,7 @@ def _possibilities(graph: Graph, x: int, y: int) -> Possibilities:
             raise InputError(f"A {graph.kind.upper()} cannot have unmeasured nodes, such as {graph.latent[0]}.")
         return in_pag(graph.marks(), x, y)
     if graph.kind != "admg" and not graph.latent:
-        return in_class(graph.adjacency(), x, y)
+        return (in_class if is_class(pdag := graph.adjacency()) else in_doubt)(pdag, x, y)
     if lines := [edge for edge in graph.edges if edge.symbol == "---" and not set(edge[:2]) <= set(graph.latent)]:
         raise InputError(f"A diagram with hidden causes needs a direction on each edge. Give one for {lines[0]}.")
     return in_diagram(*among_measured(graph), x, y)
@@ -102,6 +113,8 @@ def _possibilities(graph: Graph, x: int, y: int) -> Possibilities:
 
 def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
     """Test the independences that a graph implies, on the rows without blanks. `discover` does this by itself.
+
+    A graph with lines is tested as its likeliest DAG.
 
     Parameters
     ----------
@@ -122,7 +135,9 @@ def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
     >>> tetradauto.check(drawn.graph, drawn.data).violations
     ()
     """
-    _, found, table = _opened(graph, data)
+    result, found, table = _opened(graph, data)
+    if found.kind == "cpdag":
+        found = one_dag(result or found)
     places = [place for place, j in enumerate(table.used) if table.names[j] in found.nodes or found.edges == ()]
     sample = table.sample.select(places)
     sample = sample.take(~np.isnan(sample.values).any(axis=0))
@@ -157,8 +172,9 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
         )
     if graph.kind == "skeleton":
         raise InputError("The graph is a skeleton, which has no directions. Use an algorithm such as pc.")
-    if graph.kind not in ("pag", "mag") and not nearest_dag(diagram_parts(graph)[0])[1]:
-        raise InputError("The graph stands for no DAG, as it has a cycle or an open ring. Correct it.")
+    pdag = diagram_parts(graph)[0]
+    if graph.kind not in ("pag", "mag") and topological_order(pdag & ~pdag.T) is None:
+        raise InputError("The graph stands for no DAG, as its arrows form a cycle. Correct it.")
     return result, graph, table.without(graph.latent, "is unmeasured in the graph")
 
 

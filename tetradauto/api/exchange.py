@@ -11,6 +11,7 @@ from xml.etree.ElementTree import ParseError
 from tetradauto import checks
 from tetradauto.errors import InputError
 from tetradauto.files import FilePath, read_text, write_text
+from tetradauto.graph.directions import likeliest_dag
 from tetradauto.graph.formats import dagitty, dot, edge_list, lavaan, objects, pcalg, structured, tetrad_text
 from tetradauto.graph.model import Graph
 from tetradauto.results.result import Result
@@ -42,7 +43,9 @@ _READERS = (
 )
 
 
-def export(graph: GraphSource, format: str, *, out: FilePath | None = None, overwrite: bool = False) -> Any:
+def export(
+    graph: GraphSource, format: str, *, dag: bool = False, out: FilePath | None = None, overwrite: bool = False
+) -> Any:
     """Write a graph for another tool.
 
     Parameters
@@ -51,6 +54,8 @@ def export(graph: GraphSource, format: str, *, out: FilePath | None = None, over
         Anything that `read_graph` takes.
     format : str
         One of tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag, pcalg-pag, networkx and causal-learn.
+    dag : bool, default False
+        Write the likeliest DAG, in which each line has a direction.
     out : path, optional
         A file to write the text to.
     overwrite : bool, default False
@@ -69,9 +74,11 @@ def export(graph: GraphSource, format: str, *, out: FilePath | None = None, over
     """
     formats: dict[str, Callable[[Graph], Any]] = {**TEXT_FORMATS, **({} if out else _OBJECT_FORMATS)}
     run = loaded(graph)
-    if isinstance(run, Result):
-        formats["lavaan"] = partial(lavaan.to_lavaan, set_aside=[each.name for each in run.columns if each.set_aside])
-    exported = formats[checks.one_of(format, "format", formats)](read_graph(run))
+    if isinstance(run, Result) and format == "lavaan":
+        set_aside = [each.name for each in run.columns if each.set_aside]
+        formats["lavaan"] = partial(lavaan.to_lavaan, set_aside=set_aside, dag=run.dag)
+    write = formats[checks.one_of(format, "format", formats)]
+    exported = write(one_dag(run) if checks.true_or_false(dag, "dag") else read_graph(run))
     if out:
         write_text(checks.new_file(out, overwrite, files_of(graph, run)), exported)
     return exported
@@ -82,6 +89,11 @@ def loaded(source: GraphSource | Any) -> Graph | Result:
     if isinstance(source, str | os.PathLike) and Path(source).is_dir():
         return load_run(source)
     return source if isinstance(source, Result) else read_graph(source)
+
+
+def one_dag(source: Graph | Result) -> Graph:
+    """The likeliest DAG, by the run's figures where it is a run."""
+    return (source.dag if isinstance(source, Result) else None) or likeliest_dag(read_graph(source))
 
 
 def files_of(source: object, read: object) -> list[object]:

@@ -48,13 +48,14 @@ def compare(
 def export(
     run: Annotated[Path, Argument(help=_GRAPH, show_default=False)],
     format: Annotated[str, Option(help="tetrad, csv, dot, graphml, json, dagitty, lavaan, pcalg-cpdag or pcalg-pag.")],
+    dag: Annotated[bool, Option("--dag", help="Write the likeliest DAG, in which each line has a direction.")] = False,
     out: Annotated[Path | None, Option(help="A file to write.  [default: standard output]")] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write a graph for another tool."""
     from tetradauto.api.exchange import TEXT_FORMATS
 
-    text = tetradauto.export(run, one_of(format, "format", TEXT_FORMATS), out=out, overwrite=overwrite)
+    text = tetradauto.export(run, one_of(format, "format", TEXT_FORMATS), dag=dag, out=out, overwrite=overwrite)
     sys.stdout.buffer.write(b"" if out else text.encode())  # The same bytes as in a file, whatever the locale.
 
 

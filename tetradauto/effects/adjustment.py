@@ -1,5 +1,6 @@
 """What to adjust for. Variables are numbered, and graphs are matrices as in `graph/`."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,14 +15,14 @@ Adjustment = tuple[int, ...] | None
 """None says that the cause has no path to the outcome, so the effect is 0."""
 
 _MOST_ORIENTATIONS = 500
-"""Of the cause's open edges. It is all of them unless the cause lies in a clique of ten or more."""
+"""Of the cause's open edges. It is all of them unless nine or more of them can point at it together."""
 
 
 class Possibilities(NamedTuple):
     adjustments: list[Adjustment]
     """One if the graph settles the effect, several if it leaves a choice, and none if no adjustment will do."""
-    deciding: list[int]
-    """The cause's neighbours whose edges stand in the way."""
+    deciding: list[tuple[int, int]]
+    """The pairs whose edges stand in the way."""
 
 
 def _on_causal_paths(steps: np.ndarray, cause: int, outcome: int) -> np.ndarray:
@@ -52,7 +53,65 @@ def in_class(pdag: np.ndarray, cause: int, outcome: int) -> Possibilities:
         if exact and (pdag | pdag.T)[parents][:, known].all() and _same_colliders(pdag, dag, cause):
             adjustments[optimal_adjustment(dag, cause, outcome)] = None
             deciding |= open_edges & dag[cause] & _on_causal_paths(dag, cause, outcome)
-    return Possibilities(list(adjustments), np.flatnonzero(deciding).tolist() if len(adjustments) > 1 else [])
+    pairs = [(cause, other) for other in np.flatnonzero(deciding).tolist()]
+    return Possibilities(list(adjustments), pairs if len(adjustments) > 1 else [])
+
+
+def in_doubt(pdag: np.ndarray, cause: int, outcome: int) -> Possibilities:
+    """For lines that mean only that a direction is in doubt: each may run either way that closes no cycle.
+
+    It tries each way of directing the cause's lines. Each set is then valid however the other lines run.
+    """
+    above = ancestors(pdag & ~pdag.T)
+    pdag = pdag & ~above.T
+    own_lines = np.flatnonzero(pdag[cause] & pdag[:, cause]).tolist()
+    adjustments: dict[Adjustment, None] = {}
+    deciding = np.zeros_like(pdag)
+    for parents in itertools.islice(_subsets(own_lines), _MOST_ORIENTATIONS):
+        steps = pdag.copy()
+        steps[own_lines, cause] = False
+        steps[parents, cause], steps[cause, parents] = True, False
+        before, after = above[:, steps[:, cause]].any(axis=1), above[steps[cause]].any(axis=0)
+        if (before & after).any():
+            continue
+        steps[np.ix_(~before, before)] = False  # Nothing that the cause reaches can lead back to it.
+        reached = reachable(steps, cause)
+        if not after[outcome]:
+            adjustments[None] = None
+        if reached[outcome]:
+            adjustments[_nearest_blockers(pdag, steps[:, cause], reached, cause, outcome)] = None
+            on_paths = _on_causal_paths(steps, cause, outcome)
+            deciding[cause] |= steps[cause] & on_paths
+            if not after[outcome]:
+                deciding |= np.outer(on_paths, on_paths & ~after)
+    lines = [(a, b) for a, b in np.argwhere(deciding & pdag & pdag.T).tolist()] or [(cause, b) for b in own_lines]
+    return Possibilities(list(adjustments), lines if len(adjustments) > 1 else [])
+
+
+def _subsets(items: list[int]) -> Iterator[list[int]]:
+    """The smallest and the largest come first, so that the first few have each item both in and out."""
+    for size in sorted(range(len(items) + 1), key=lambda size: min(size, len(items) - size)):
+        yield from map(list, itertools.combinations(items, size))
+
+
+def _nearest_blockers(
+    pdag: np.ndarray, parents: np.ndarray, reached: np.ndarray, cause: int, outcome: int
+) -> tuple[int, ...]:
+    """Of what the cause cannot have `reached`, those that the outcome meets first in the back doors' moral graph.
+
+    That graph takes every line both ways, so it holds each DAG's own. In a DAG, this is the optimal set.
+    """
+    steps = pdag.copy()
+    steps[cause], steps[:, cause] = False, parents
+    steps &= reachable(steps.T, np.array([cause, outcome]))
+    met = np.arange(len(steps)) == outcome
+    frontier = met.copy()
+    while frontier.any():
+        families = frontier | steps[frontier].any(axis=0)
+        around = families | steps[:, families].any(axis=1)
+        frontier = around & reached & ~met
+        met |= around
+    return tuple(np.flatnonzero(met & ~reached).tolist())
 
 
 def _same_colliders(pdag: np.ndarray, dag: np.ndarray, cause: int) -> bool:
@@ -74,7 +133,7 @@ def in_pag(marks: np.ndarray, cause: int, outcome: int) -> Possibilities:
     if not mediators.any():
         return Possibilities([None], [])
     firsts = np.flatnonzero(possible[cause] & mediators).tolist()
-    if doubtful := [first for first in firsts if not _visible(marks, cause, first)]:
+    if doubtful := [(cause, first) for first in firsts if not _visible(marks, cause, first)]:
         return Possibilities([], doubtful)
     chosen = reachable(possible.T, np.array([cause, outcome])) & ~reachable(possible, np.flatnonzero(mediators))
     chosen[cause] = False

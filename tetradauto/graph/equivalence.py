@@ -108,6 +108,12 @@ def is_valid(graph: Graph) -> bool:
     return {edge.symbol for edge in graph.edges} <= allowed and nearest_dag(graph.adjacency())[1]
 
 
+def is_class(pdag: np.ndarray) -> bool:
+    """Whether it stands for some DAGs with the same colliders, among which each of its lines runs both ways."""
+    dag, exact = nearest_dag(pdag)
+    return exact and bool((cpdag(dag, pdag & ~pdag.T) == pdag).all())
+
+
 def equivalence_class(graph: Graph) -> Graph:
     """The CPDAG of the DAGs that the graph stands for. Any other kind, or an invalid graph, comes back as it is."""
     if graph.kind not in ("dag", "cpdag") or not is_valid(graph):

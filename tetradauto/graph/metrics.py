@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tetradauto.graph.equivalence import equivalence_class
+from tetradauto.graph.directions import has_dag, likeliest_dag
+from tetradauto.graph.equivalence import cpdag, equivalence_class, is_valid
 from tetradauto.graph.model import Graph
 
 
@@ -25,10 +26,17 @@ class Metrics:
     """Edges found and not reversed, over the reference's edges."""
 
 
+def _reduced(graph: Graph) -> Graph:
+    """Its equivalence class. Where its lines fit no class, they stay lines, and the rest is reduced as usual."""
+    if not has_dag(graph) or is_valid(graph):
+        return equivalence_class(graph)
+    return Graph.from_adjacency(graph.nodes, cpdag(likeliest_dag(graph).adjacency()) | graph.adjacency(), "cpdag")
+
+
 def metrics(found: Graph, truth: Graph) -> Metrics:
     nodes = tuple(dict.fromkeys(truth.nodes + found.nodes))
     found, truth = found.over(nodes), truth.over(nodes)
-    differs = equivalence_class(found).marks() != equivalence_class(truth).marks()
+    differs = _reduced(found).marks() != _reduced(truth).marks()
     ours, theirs = found.adjacency(), truth.adjacency()
 
     def pairs(matrix: np.ndarray) -> int:

@@ -10,12 +10,14 @@ import pandas as pd
 from scipy.stats import binom
 
 from tetradauto import checks
+from tetradauto.api.exchange import one_dag, read_graph
 from tetradauto.data.table import Table
 from tetradauto.errors import InputError, listing
-from tetradauto.graph.equivalence import nearest_dag
+from tetradauto.graph.equivalence import is_class
 from tetradauto.graph.model import Graph
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.learners.tetrad.markov import Side, check
+from tetradauto.results.result import Result
 from tetradauto.runs.jobs import SurveyJob, start_java
 from tetradauto.runs.study import Study
 from tetradauto.search.problem import Problem
@@ -67,18 +69,20 @@ class _CheckJob(Job[list[Side]]):
         return check(problem, self.marks, self.test, self.sets, self.smallest)
 
 
-def markov_check(table: Table, graph: Graph, test: Mapping[str, Any], sets: object, smallest: bool) -> MarkovCheck:
+def markov_check(
+    table: Table, source: Graph | Result, test: Mapping[str, Any], sets: object, smallest: bool
+) -> MarkovCheck:
     sets = checks.one_of(str(sets).lower().removesuffix("_property"), "condition_set_type", _SETS)
-    study = Study(table)
+    study, graph = Study(table), read_graph(source)
     if absent := {node for edge in graph.edges for node in edge[:2]} - set(table.names):
         raise InputError(
             f"The Markov check needs a column for each variable, and has none for {listing(sorted(absent))}."
         )
     if sets == "global_markov" and len(study.names) > _MOST_FOR_ALL_SUBSETS:
         raise InputError(f"GLOBAL_MARKOV tests every subset, so it takes at most {_MOST_FOR_ALL_SUBSETS} variables.")
+    if graph.kind == "cpdag" and (sets == "ordered_local_markov" or not is_class(graph.adjacency())):
+        graph = one_dag(source)  # Tetrad would pick a DAG at random, or take the lines for those of a class.
     graph = Graph.of(study.names, graph.among(study.names).edges, graph.kind)
-    if sets == "ordered_local_markov" and graph.kind == "cpdag":  # Tetrad would pick a DAG at random.
-        graph = Graph.from_adjacency(graph.nodes, nearest_dag(graph.adjacency())[0])
     settings = ALGORITHMS["fas"].configure(test, table.sample).settings
     with LocalPool(1) as pool:
         pool.load(study.problem)

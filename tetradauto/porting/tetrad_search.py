@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from tetradauto.api.discovery import discover, fit
-from tetradauto.api.exchange import GraphSource, export, read_graph
+from tetradauto.api.exchange import GraphSource, export, loaded
 from tetradauto.checks import whole
 from tetradauto.data.options import TableOptions
 from tetradauto.data.readers.sources import read_frame
@@ -208,6 +208,8 @@ class TetradSearch:
         return self.result
 
     def _dag(self) -> Graph:
+        if dag := self._last().dag:
+            return dag
         graph = self._last().graph
         return replace(Graph.from_adjacency(graph.nodes, nearest_dag(graph.adjacency())[0]), latent=graph.latent)
 
@@ -259,7 +261,7 @@ class TetradSearch:
             raise InputError("markov_check needs a test. Call a method such as use_fisher_z(use_for_mc=True) first.")
         given = _settings("markov_check", MARKOV_CHECK, values, named)
         table = load_table(self._data, TableOptions(**self._types(), lags=self._options.get("lags", 0)))
-        self._checked = markov_check(table, read_graph(graph), test, given["sets"], given["smallest"])
+        self._checked = markov_check(table, loaded(graph), test, given["sets"], given["smallest"])
         return self._checked
 
     def get_mc_ind_pvalues(self) -> list[float]:

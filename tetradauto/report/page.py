@@ -10,7 +10,7 @@ from markupsafe import Markup
 from tetradauto.learners.registry import ALGORITHMS, brief
 from tetradauto.report.drawing import render
 from tetradauto.report.pictures import picture_of
-from tetradauto.report.terminal import agreement_line, meanings
+from tetradauto.report.terminal import SIGNS, STRENGTH, agreement_line, meanings
 from tetradauto.results.result import Result
 
 _MOST_DRAWN = 150
@@ -41,6 +41,8 @@ def page(result: Result, deadline: float = math.inf) -> str:
         else None,
         agreement=agreement_line(result),
         marks=meanings(result),
+        signs=SIGNS,
+        strength=STRENGTH if any(edge.strength is not None for edge in result.edges) else "",
         near_misses=sorted(others, key=lambda pair: -pair.presence)[:30],
         disagreements=[note for note in result.notes if note.kind == "disagreement"],
         trace=_trace(result),

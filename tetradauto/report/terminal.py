@@ -21,6 +21,8 @@ MARKS = {
     "o-o": "A o-o B: they are linked, by a cause in either direction or by a hidden common cause",
     "<->": "A <-> B: neither causes the other, and they share a hidden cause",
 }
+SIGNS = {1: "+", -1: "-", None: ""}
+STRENGTH = "Strength is a partial correlation, from 0 to 1. A sign says that the link clearly rises or falls."
 _MOST_EDGES, _RUNNERS_UP = 150, 4
 """Rows that are printed. The files have the rest."""
 _DOUBTFUL = 0.8
@@ -89,21 +91,32 @@ def _columns(result: Result) -> list[str]:
     return [*lines, "  To change a type, name the column in the option categorical, continuous or exclude."]
 
 
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
+
+
 def _graph(result: Result) -> list[str]:
     lines = [f"Graph: {len(result.edges)} edge(s)"]
     weighed = any(edge.presence is not None for edge in result.edges)
-    rows = [["", "", "", "present", "this way", ""]] if weighed else []
-    for edge in result.edges[:_MOST_EDGES]:
-        figures = ["" if figure is None else f"{figure:.2f}" for figure in (edge.presence, edge.direction)]
+    measured = any(edge.strength is not None for edge in result.edges)
+    shown = result.edges
+    if len(shown) > _MOST_EDGES:
+        shown = tuple(sorted(shown, key=lambda edge: -(edge.strength or 0))[:_MOST_EDGES])
+    titles = ["present", "this way"] * weighed + ["sign", "strength"] * measured
+    rows = [["", "", "", *titles, ""]] if titles else []
+    for edge in shown:
+        figures = [_figure(edge.presence), _figure(edge.direction)] * weighed
+        figures += [SIGNS[edge.sign], _figure(edge.strength)] * measured
         rows.append([edge.source, edge.edge, edge.target, *figures, "assumed" if edge.assumed else ""])
     lines += aligned(rows)
-    if len(result.edges) > _MOST_EDGES:
-        lines.append(f"  and {len(result.edges) - _MOST_EDGES} more, in edges.csv and the edge table")
+    if more := len(result.edges) - len(shown):
+        lines.append(f"  and {more} {'weaker' if measured else 'more'}, in edges.csv and the edge table")
     if result.graph.kind == "pag":
         lines.append("  Hidden causes are allowed, so an arrow may act through something unmeasured.")
     if result.graph.latent:
         lines.append(_wrapped(f"Unmeasured, and found by the algorithm: {listing(result.graph.latent, 40)}."))
     lines += [f"  {meaning}." for meaning in meanings(result).values()]
+    lines += [f"  {STRENGTH}"] * measured
     if any(edge.edge == "-->" and edge.direction is not None and edge.direction < _DOUBTFUL for edge in result.edges):
         lines.append(f"  An arrow with less than {_DOUBTFUL} under 'this way' is only the best guess.")
     return [*lines, f"  {agreement}"] if (agreement := agreement_line(result)) else lines

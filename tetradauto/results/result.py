@@ -13,22 +13,11 @@ from tetradauto.graph.model import Graph
 from tetradauto.learners.records import words
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.posterior.model import Posterior
+from tetradauto.results.edges import EDGE_FIELDS, EdgeReport, dag_of
 from tetradauto.results.migrations import note_without_kind, posterior_from_text
 from tetradauto.results.notes import Note
 from tetradauto.tuning.losses.base import rank
 from tetradauto.tuning.trials import Trial
-
-
-class EdgeReport(NamedTuple):
-    source: str
-    target: str
-    edge: str
-    presence: float | None
-    """The probability that the two are adjacent."""
-    direction: float | None
-    """The probability of source -> target, given that they are adjacent."""
-    assumed: bool
-    """Whether the knowledge requires it."""
 
 
 class EdgeFrequency(NamedTuple):
@@ -54,7 +43,10 @@ class Result:
     graph : Graph
         Over all the table's columns, including those that were set aside.
     edges : tuple of EdgeReport
-        The graph's edges, each with its `presence` and `direction` where they were weighed.
+        The graph's edges, each with its `presence` and `direction` where they were weighed, its `sign` and its
+        `strength`.
+    dag : Graph or None
+        The likeliest DAG: the graph with a direction for each line. None for a PAG or a skeleton.
     winner : Trial
         The configuration with the lowest loss.
     trials : tuple of Trial
@@ -77,7 +69,7 @@ class Result:
     >>> import tetradauto
     >>> result = tetradauto.discover(tetradauto.simulate(nodes=4).data, trials=1)
     >>> list(result.edge_table())
-    ['from', 'to', 'edge', 'presence', 'direction', 'assumed']
+    ['from', 'to', 'edge', 'presence', 'direction', 'assumed', 'sign', 'strength']
     >>> result.posterior.agreement.disputed
     ()
     """
@@ -121,6 +113,10 @@ class Result:
         return Fingerprint(self.columns, self.digest)
 
     @property
+    def dag(self) -> Graph | None:
+        return dag_of(self.graph, self.edges, self.tiers)
+
+    @property
     def ranking(self) -> tuple[Trial, ...]:
         """Each algorithm's best trial, best first."""
         best: dict[str, Trial] = {}
@@ -135,8 +131,11 @@ class Result:
 
     def edge_table(self) -> pd.DataFrame:
         """As in edges.csv."""
-        table = pd.DataFrame(self.edges, columns=["from", "to", *EdgeReport._fields[2:]])
-        return table.astype({"presence": float, "direction": float, "assumed": bool})
+        rows = [list(edge._asdict().values()) for edge in self.edges]
+        table = pd.DataFrame(rows, columns=["from", "to", *EDGE_FIELDS[2:]])
+        return table.astype(
+            {"presence": float, "direction": float, "assumed": bool, "sign": "Int64", "strength": float}
+        )
 
     def bootstrap_table(self) -> pd.DataFrame:
         """As in bootstrap.csv."""

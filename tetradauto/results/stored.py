@@ -9,18 +9,20 @@ from cattrs.gen import make_dict_unstructure_fn, override
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 from tetradauto.learners.records import Configuration
 from tetradauto.names import tetrad_aliases
+from tetradauto.results.edges import EDGE_FIELDS, EdgeReport
 from tetradauto.results.migrations import note_without_kind, posterior_from_text
 from tetradauto.results.notes import Note
-from tetradauto.results.result import EdgeReport, PairProbability, Result
+from tetradauto.results.result import PairProbability, Result
 from tetradauto.tuning.trials import Trial
 
 FORMAT = 3
 """Formats 1 and 2 have their draws as text, and no kinds of note. Format 1 has an absolute path to the table."""
 
 _converter = cattrs.Converter(detailed_validation=False)
-for _row in (EdgeReport, PairProbability):
-    _converter.register_structure_hook(_row, namedtuple_dict_structure_factory(_row, _converter))
-    _converter.register_unstructure_hook(_row, namedtuple_dict_unstructure_factory(_row, _converter))
+_converter.register_structure_hook(PairProbability, namedtuple_dict_structure_factory(PairProbability, _converter))
+_converter.register_unstructure_hook(PairProbability, namedtuple_dict_unstructure_factory(PairProbability, _converter))
+_converter.register_structure_hook(EdgeReport, lambda plain, _: _edge_from_plain(plain))
+_converter.register_unstructure_hook(EdgeReport, EdgeReport._asdict)
 for _ready_made in (Graph, Note, Configuration):
     _converter.register_structure_hook(_ready_made, lambda value, _: value)
 _converter.register_structure_hook(Any, lambda value, _: frozen(value))
@@ -29,6 +31,13 @@ _converter.register_structure_hook(Any, lambda value, _: frozen(value))
 def frozen(value: Any) -> Any:
     """With tuples for lists, so that a result is immutable and equals its stored self."""
     return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def _edge_from_plain(plain: dict[str, Any]) -> EdgeReport:
+    fields = {name: plain[name] for name in EDGE_FIELDS if name in plain}
+    kinds = {"presence": float, "direction": float, "assumed": bool, "sign": int, "strength": float}
+    numbers = {name: kind(fields[name]) for name, kind in kinds.items() if fields.get(name) is not None}
+    return EdgeReport(**fields | numbers)
 
 
 def plain_trial(trial: Trial) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tetradauto.errors import InputError
 from tetradauto.graph.ancestral import diagram_parts
-from tetradauto.graph.equivalence import nearest_dag
+from tetradauto.graph.directions import likeliest_dag
 from tetradauto.graph.model import Edge, End, Graph
 from tetradauto.names import unused
 
@@ -30,8 +30,8 @@ def _r_names(nodes: Sequence[str]) -> list[str]:
     return names
 
 
-def to_lavaan(graph: Graph, set_aside: Collection[str] = ()) -> str:
-    """lavaan has no open edge, so a CPDAG becomes one of its DAGs, and in a PAG all but sure arrows covary.
+def to_lavaan(graph: Graph, set_aside: Collection[str] = (), dag: Graph | None = None) -> str:
+    """lavaan has no open edge, so lines point as in the likeliest `dag`, and in a PAG all but sure arrows covary.
 
     Columns that were `set_aside` stay out of the model, since text or a constant would stop it from being fitted.
     """
@@ -45,14 +45,16 @@ def to_lavaan(graph: Graph, set_aside: Collection[str] = ()) -> str:
     left_out = np.isin(graph.nodes, list(set_aside)) & ~graph.marks().any(axis=0)
     nodes = set(graph.nodes)
     past = np.array([(present := _LAG.sub("", node)) != node and present in nodes for node in graph.nodes])
-    graph = graph.renamed(list(names))
+    given, graph = graph, graph.renamed(list(names))
     if graph.kind == "pag":
         arrows = Graph.of(names, (edge for edge in graph.edges if edge.symbol == "-->")).adjacency()
         covary = (graph.marks() > 0) & ~arrows & ~arrows.T
     else:
-        lines += [f"# The direction of {edge} is arbitrary." for edge in graph.edges if edge.symbol == "---"]
+        lines += [f"# The direction of {edge} is in doubt." for edge in graph.edges if edge.symbol == "---"]
         pdag, covary = diagram_parts(graph)
-        arrows = nearest_dag(pdag)[0]
+        if (pdag & pdag.T).any():
+            pdag = (dag or likeliest_dag(Graph.from_adjacency(given.nodes, pdag))).adjacency()
+        arrows = pdag
     lines += [f"# The graph is a {graph.kind}."] * (graph.kind in ("pag", "mag"))
     latent = np.isin(names, graph.latent)
     loadings = arrows & latent[:, None] & ~latent

@@ -13,16 +13,35 @@ _MAX_COLUMNS = 8000
 """Of all the blocks of one type. Their Gram matrix then takes half a gigabyte."""
 _ROWS_FOR_KNOTS = 10_000
 """Enough to place a quantile to within half a percent."""
+_PILE_SHARE, _PILE_ROWS = 0.08, 10
+"""The least that one value must hold. So large a spike earns more from a narrow density than most parents would."""
+_PILE_AT_A_BOUND, _PILE_INSIDE = 1.5, 3.0
+"""How many times as common as its neighbours it must be. A number that is merely rounded has no such step."""
 
 
 def blocks_of(sample: Sample, curved: bool) -> list["Numbers | Classes"]:
     """Very wide tables get narrower blocks, which bounds the Gram matrix."""
     most = int(np.clip(_MAX_COLUMNS // max(1, (~sample.continuous).sum()), 2, MAX_BLOCK))
     curved = curved and sample.continuous.sum() * len(_KNOTS) <= _MAX_COLUMNS
-    return [
-        Numbers(values, curved) if kind == "continuous" else Classes(values, kind == "ordinal", most)
-        for values, kind in zip(sample.values, sample.types, strict=True)
-    ]
+    blocks: list[Numbers | Classes] = []
+    for values, kind in zip(sample.values, sample.types, strict=True):
+        if kind != "continuous":
+            blocks.append(Classes(values, kind == "ordinal", most))
+        elif len(piles := piles_of(values, sample.effective_rows)):
+            blocks.append(Piled(values, curved, piles))
+        else:
+            blocks.append(Numbers(values, curved))
+    return blocks
+
+
+def piles_of(values: np.ndarray, cases: float) -> np.ndarray:
+    """Up to two values at which a number piles up, as it does at zero, at a bound or where it is censored."""
+    distinct, counts = np.unique(values[:: 1 + len(values) // _ROWS_FOR_KNOTS], return_counts=True)
+    neighbours = np.maximum(np.append(counts[1:], 0), np.append(0, counts[:-1]))
+    step = np.full(len(counts), _PILE_INSIDE)
+    step[[0, -1]] = _PILE_AT_A_BOUND
+    piled = (counts / counts.sum() >= max(_PILE_SHARE, _PILE_ROWS / cases)) & (counts >= step * neighbours)
+    return distinct[piled][(-counts[piled]).argsort(kind="stable")[:2]] if len(distinct) > 2 else np.zeros(0)
 
 
 def _whitener(covariance: np.ndarray) -> np.ndarray:
@@ -43,7 +62,7 @@ class Numbers:
         self._centre, self._spread = values.mean(), values.std() or 1.0
         knots = np.quantile(values[:: 1 + len(values) // _ROWS_FOR_KNOTS], _KNOTS) if curved else np.zeros(0)
         self._knots = (np.unique(knots) - self._centre) / self._spread
-        self.width = self.plain_width = 1
+        self.width = self.plain_width = self.outcome_width = 1
         if len(self._knots) > 2:
             raw = self._spline((values - self._centre) / self._spread)
             self._mean, self._whitener = raw.mean(axis=1, keepdims=True), _whitener(np.cov(raw, bias=True))
@@ -58,6 +77,26 @@ class Numbers:
     def encode(self, values: np.ndarray) -> np.ndarray:
         x = (values - self._centre) / self._spread
         return self._whitener @ (self._spline(x) - self._mean) if self.width > 1 else x[None]
+
+
+class Piled(Numbers):
+    """A number's normal score, then whether it is in each pile, and then the block of an ordinary number."""
+
+    def __init__(self, values: np.ndarray, curved: bool, piles: np.ndarray) -> None:
+        self._piles, self._ordinary = piles, Numbers(values, curved)
+        self._levels, counts = np.unique(values[:: 1 + len(values) // _ROWS_FOR_KNOTS], return_counts=True)
+        self._scores = ndtri((counts.cumsum() - counts / 2) / counts.sum())
+        raw = self._raw(values)
+        self._mean, self._whitener = raw.mean(axis=1, keepdims=True), _whitener(np.cov(raw, bias=True))
+        self.width, self.plain_width = len(self._whitener), 1
+        self.outcome_width = min(self.width, 1 + len(piles))
+
+    def _raw(self, values: np.ndarray) -> np.ndarray:
+        scores = np.interp(values, self._levels, self._scores)
+        return np.vstack([scores, values == self._piles[:, None], self._ordinary.encode(values)])
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        return self._whitener @ (self._raw(values) - self._mean)
 
 
 class Classes:
@@ -75,7 +114,7 @@ class Classes:
             raw = np.column_stack([ndtri(self.share.cumsum() - self.share / 2), raw])
         raw -= self.share @ raw
         self.contrasts = raw @ _whitener(raw.T * self.share @ raw).T
-        self.width = self.contrasts.shape[1]
+        self.width = self.outcome_width = self.contrasts.shape[1]
         self.plain_width = 1 if ordered else self.width
 
     def classes(self, values: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tetradauto.data.sample import Sample
-from tetradauto.evidence.blocks import MAX_BLOCK, Classes, blocks_of
+from tetradauto.evidence.blocks import MAX_BLOCK, Classes, Numbers, Piled, blocks_of
 from tetradauto.evidence.jit import inline
 
 MAX_WIDTH = 160
@@ -14,6 +14,9 @@ _ROWS_KEPT = 4096
 """Enough to see the shape of noise. Families that involve a category need every row, as does the Gram matrix."""
 _CHUNK_CELLS = 4_000_000
 """Encoded at a time, so that a long table needs only 32 MB beside its own."""
+CHILD_TYPES = ("number", "piled number", "category")
+"""Each has its own families. No density fits a number that piles up at one value, and a rating is a category."""
+_TYPE_OF_BLOCK = {Numbers: 0, Piled: 1, Classes: 2}
 
 
 class Design(NamedTuple):
@@ -21,12 +24,16 @@ class Design(NamedTuple):
 
     gram: np.ndarray
     """[column, column]: the mean product over all rows."""
+    child_type: np.ndarray
+    """[variable]: its place in CHILD_TYPES."""
     start: np.ndarray
-    """[variable]: its block's first column. For a number, that column is the number itself, standardised."""
+    """[variable]: its block's first column. For a number without piles, that is the number itself, standardised."""
     plain_width: np.ndarray
     """[variable]: 1 for a number or a rating's score, and the count of its contrasts for an unordered category."""
     width: np.ndarray
     """[variable]: with the curved part, which is a spline or the rest of a rating's contrasts."""
+    outcome_width: np.ndarray
+    """[variable]: the columns that describe it as a child. A piled number has its score, and one for each pile."""
     columns: np.ndarray
     """[column, kept row]"""
     classes: np.ndarray
@@ -66,9 +73,11 @@ def build_design(sample: Sample, curved: bool) -> Design:
     padded = [np.pad(block.contrasts, ((0, 0), (0, MAX_BLOCK - block.width))) for block in categorical.values()]
     return Design(
         gram=gram,
+        child_type=np.array([_TYPE_OF_BLOCK[type(block)] for block in blocks]),
         start=np.cumsum(widths) - widths,
         plain_width=np.array([block.plain_width for block in blocks]),
         width=widths,
+        outcome_width=np.array([block.outcome_width for block in blocks]),
         columns=kept_columns,
         classes=classes,
         class_start=np.cumsum(class_start),

@@ -46,3 +46,12 @@ def multiply_by_lower(lower: np.ndarray, size: int, vectors: np.ndarray, columns
         for b in range(a):
             for c in range(columns):
                 vectors[a, c] += lower[a, b] * vectors[b, c]
+
+
+@kernel
+def dot(a: np.ndarray, b: np.ndarray, size: int) -> np.float32:
+    """a[:size] @ b[:size]"""
+    total = np.float32(0)
+    for i in range(size):
+        total += a[i] * b[i]
+    return total

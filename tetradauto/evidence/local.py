@@ -14,7 +14,7 @@ import numpy as np
 from numba import typeof
 from numba.core import types
 
-from tetradauto.evidence.design import class_count
+from tetradauto.evidence.design import CHILD_TYPES, class_count
 from tetradauto.evidence.families.family import DOES_NOT_APPLY, Shared
 from tetradauto.evidence.families.registry import FAMILIES
 from tetradauto.evidence.handle import Handle
@@ -47,20 +47,20 @@ class Mixture(NamedTuple):
 def _sum_over_families(count: int) -> Callable[..., tuple[float, float]]:
     """A kernel for the first so many. Numba cannot loop over functions, so each one's kernel calls the one before."""
     if count == 0:
-        return inline(lambda mixture, child, parents, is_category: (-np.inf, 0.0))
+        return inline(lambda mixture, child, parents, child_type: (-np.inf, 0.0))
     earlier, place = _sum_over_families(count - 1), count - 1
     family = FAMILIES[place]
-    fill, for_categories = family.kernel, family.child == "category"
+    fill, own_type = family.kernel, CHILD_TYPES.index(family.child)
     # As NumPy's integers, since each literal would compile its own copy of `_add_variants`.
     begin, end = np.int64(VARIANTS[family.name].start), np.int64(VARIANTS[family.name].stop)
     fallback = np.int64(VARIANTS[family.reduces_to].start if family.reduces_to else -1)
 
     @inline
-    def add_family(mixture: Mixture, child: int, parents: np.ndarray, is_category: bool) -> tuple[float, float]:
+    def add_family(mixture: Mixture, child: int, parents: np.ndarray, child_type: int) -> tuple[float, float]:
         """Returns log sum(weight * bayes_factor) so far, and the weight of the variants that did not apply."""
-        total, unused = earlier(mixture, child, parents, is_category)
+        total, unused = earlier(mixture, child, parents, child_type)
         log_weight = mixture.log_family_weights[place]
-        if is_category == for_categories and log_weight > -np.inf:
+        if child_type == own_type and log_weight > -np.inf:
             fill(mixture.own[place], mixture.shared, child, parents, total - log_weight, mixture.log_factors[begin:end])
             total, unused = _add_variants(mixture.log_weights, mixture.log_factors, begin, end, fallback, total, unused)
         return total, unused
@@ -90,11 +90,11 @@ _sum_over_all = _sum_over_families(len(FAMILIES))
 @kernel
 def _local_score(mixture: Mixture, child: int, parents: np.ndarray) -> float:
     """The formula at the top of this file, with the weights of the families that apply scaled to sum to 1."""
-    is_category = class_count(mixture.shared.design, child) > 0
-    if is_category and len(parents) == 0:
+    design = mixture.shared.design
+    if class_count(design, child) and len(parents) == 0:
         return 0.0
     mixture.log_factors[:] = DOES_NOT_APPLY
-    total, unused = _sum_over_all(mixture, child, parents, is_category)
+    total, unused = _sum_over_all(mixture, child, parents, design.child_type[child])
     score = (total - math.log1p(-unused) if total > -np.inf else total) / mixture.temperature[0]
     score -= math.log1p(len(parents))
     for parent in parents:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from tetradauto.data.sample import Sample
-from tetradauto.evidence.design import build_design
+from tetradauto.evidence.design import CHILD_TYPES, Design, build_design
 from tetradauto.evidence.families.family import ChildType, Family, Shared
 from tetradauto.evidence.families.registry import FAMILIES, families_for
 from tetradauto.evidence.local import VARIANTS, Mixture, handle_of, local_score
@@ -43,7 +43,10 @@ class Evidence:
         if sample.weights is not None and np.ptp(sample.weights):
             raise ValueError("The families count every row alike, so the rows' weights must be equal.")
         self.sample, self.rows = sample, float(sample.effective_rows)
-        splines = any(family.uses_splines for family in self._in_use(prior))
+        splines = any(
+            family.uses_splines and family.is_used(prior) and (family.child == "number" or not sample.continuous.all())
+            for family in FAMILIES
+        )
         design, variants = build_design(sample, curved=splines), sum(len(family.prior) for family in FAMILIES)
         self.mixture = Mixture(
             own=tuple(family.prepare(sample, design) for family in FAMILIES),
@@ -54,7 +57,6 @@ class Evidence:
                 effect_prior=build_effect_prior(design, self.rows, prior.effect_sizes),
                 noise=build_noise(design.columns.shape[1], self.rows),
                 softmax=build_softmax(maximising=bool(sample.continuous.any())),
-                leniency=float(prior.leniency),
             ),
             log_family_weights=np.zeros(len(FAMILIES)),
             log_weights=np.zeros(variants),
@@ -96,15 +98,7 @@ class Evidence:
 
     def children(self, kind: ChildType) -> np.ndarray:
         """A mask of the variables of that type."""
-        return self.sample.continuous == (kind == "number")
-
-    def _in_use(self, prior: Prior) -> list[Family]:
-        return [family for family in FAMILIES if family.is_used(prior) and self.children(family.child).any()]
-
-    @property
-    def tells_directions(self) -> bool:
-        """Whether it can tell a cause from its effect between two numbers, where no collider does."""
-        return not self.prior.gaussian or any(family.tells_directions for family in self._in_use(self.prior))
+        return self.mixture.shared.design.child_type == CHILD_TYPES.index(kind)
 
     def local(self, child: int, parents: Iterable[int]) -> float:
         """The log Bayes factor against the same child alone, plus the log prior of the parent set."""
@@ -122,7 +116,11 @@ class Evidence:
         """The log posterior probability of dag[parent, child], apart from a constant."""
         return float(np.sum([self.local(child, parents) for child, parents in enumerate(rows_as_sets(dag.T))]))
 
+    @property
+    def design(self) -> Design:
+        return self.mixture.shared.design
+
     def correlation(self) -> np.ndarray:
         """Of each block's first column, which is the variable itself where that is a number."""
-        design = self.mixture.shared.design
+        design = self.design
         return np.ascontiguousarray(design.gram[np.ix_(design.start, design.start)])

@@ -28,8 +28,6 @@ class Prior:
     """Of an arrow from an earlier variable to a later one, where the knowledge gives it no probability."""
     temperature: float = 1.0
     """Divides every log marginal likelihood. At 1 the score is Bayes's rule, and above 1 the data count for less."""
-    leniency: float = 0.0
-    """The share of a category's entropy up to which its Gaussian likelihood ratio stands in for the logistic one."""
 
     @property
     def gaussian(self) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from tetradauto.evidence.blocks import MAX_BLOCK
 from tetradauto.evidence.design import MAX_WIDTH, Design
 from tetradauto.evidence.jit import inline, kernel
-from tetradauto.evidence.linear_algebra import multiply_by_lower, whiten
+from tetradauto.evidence.linear_algebra import dot, multiply_by_lower, whiten
 from tetradauto.evidence.prior import EFFECT_SIZES
 
 FIRST_COLUMN, WIDTH, IS_OPTIONAL = range(3)
@@ -259,3 +259,28 @@ def residuals(design: Design, work: Regression, child: int, width: int, result: 
         column, factor = design.columns[work.inputs[a]], np.float32(work.coefficients[0, a])
         for i in range(len(result)):
             result[i] -= factor * column[i]
+
+
+@kernel
+def project(design: Design, work: Regression, width: int, values: np.ndarray, loadings: np.ndarray) -> None:
+    """After `regress`, fills in the loadings W X values / n of any centred values[kept row] on the whitened inputs."""
+    for a in range(width):
+        work.vector[a] = dot(design.columns[work.inputs[a]], values, len(values)) / len(values)
+        loadings[a] = 0
+        for b in range(a + 1):
+            loadings[a] += work.input_whitener[a, b] * work.vector[b]
+
+
+@kernel
+def add_fitted(
+    design: Design, work: Regression, width: int, loadings: np.ndarray, times: float, values: np.ndarray
+) -> None:
+    """After `regress`, values[kept row] += times * loadings' W X."""
+    for b in range(width):
+        coefficient = 0.0
+        for a in range(b, width):
+            coefficient += loadings[a] * work.input_whitener[a, b]
+        if coefficient != 0:
+            column, factor = design.columns[work.inputs[b]], np.float32(times * coefficient)
+            for i in range(len(values)):
+                values[i] += factor * column[i]

@@ -11,7 +11,7 @@ import numpy as np
 from tetradauto.evidence.blocks import MAX_BLOCK
 from tetradauto.evidence.design import MAX_WIDTH, Design, class_count
 from tetradauto.evidence.jit import kernel
-from tetradauto.evidence.linear_algebra import multiply_by_lower, whiten
+from tetradauto.evidence.linear_algebra import dot, multiply_by_lower, whiten
 from tetradauto.evidence.regression import FIRST_COLUMN, WIDTH, Regression, explained_by, regress, small_sample_bias
 
 _MOST_TERMS = 100
@@ -238,7 +238,7 @@ def _likelihood(
         result += _fill_chances(fit, design.classes[child, begin : begin + size], classes, width)
         for c in range(classes if terms else 0):
             for a in range(width + 1):
-                fit.expected[c, a] += _dot(fit.chances[c], fit.inputs[a], size)
+                fit.expected[c, a] += dot(fit.chances[c], fit.inputs[a], size)
         if terms and begin // _CHUNK % stride == 0:
             _add_curvature(fit, design.class_values[first : first + classes], outputs, width, size)
             curved += size
@@ -248,15 +248,6 @@ def _likelihood(
     for share in design.class_share[first : first + classes]:
         result -= rows * share * math.log(share)
     return result
-
-
-@kernel
-def _dot(a: np.ndarray, b: np.ndarray, size: int) -> np.float32:
-    """a[:size] @ b[:size]"""
-    total = np.float32(0)
-    for i in range(size):
-        total += a[i] * b[i]
-    return total
 
 
 @kernel
@@ -326,4 +317,4 @@ def _add_curvature(fit: Softmax, values: np.ndarray, outputs: int, width: int, s
                 for b in range(a + 1 if y == z else 1 + width * (z < outputs)):
                     j = classes - 2 + y * width + a if a else y
                     k = classes - 2 + z * width + b if b else z
-                    fit.curvature[max(j, k), min(j, k)] += _dot(scaled, fit.inputs[b], size)
+                    fit.curvature[max(j, k), min(j, k)] += dot(scaled, fit.inputs[b], size)

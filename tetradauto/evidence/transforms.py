@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from tetradauto.data.sample import Sample
+from tetradauto.evidence.blocks import piles_of
 
 Transform = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """Gives the new values and the slope at each."""
@@ -46,6 +47,8 @@ def normalised(sample: Sample) -> tuple[Sample, np.ndarray]:
     values, jacobians = sample.values, np.zeros(sample.columns)
     for j in np.flatnonzero(sample.continuous):
         seen = values[j][values[j] == values[j]]
+        if len(piles_of(seen, len(seen))):  # Its normal scores are the same on any scale.
+            continue
         few = seen[:: 1 + len(seen) // _ROWS]
         z = (few - few.mean()) / (few.std() or 1)
         if abs((z**3).mean()) < _LEAST_SKEW and (z**4).mean() < _LEAST_KURTOSIS:

@@ -1,15 +1,18 @@
 """Letting the data weigh the families: what suits most variables of a table is expected of the rest."""
 
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
+from tetradauto.data.sample import Sample
 from tetradauto.evidence.families.family import ChildType
-from tetradauto.evidence.families.registry import FAMILIES, families_for, only
+from tetradauto.evidence.families.registry import FAMILIES, families_for, linear_gaussian, only
+from tetradauto.evidence.hints import hinted_parents
 from tetradauto.evidence.local import UNFIT
 from tetradauto.evidence.model import Evidence
 from tetradauto.evidence.prior import EFFECT_SIZES, GAUSSIAN_NOISE, NOISE_SHAPES, Prior
-from tetradauto.graph.equivalence import rows_as_sets
+from tetradauto.graph.paths import reachable
 
 _MOST_VARIABLES = 150
 """So many pin a weight down to about 0.04, and more would only take time."""
@@ -29,17 +32,22 @@ _EM_STEPS = 30
 ParentSets = dict[int, set[int]]
 
 
-def weigh(evidence: Evidence, dag: np.ndarray) -> Prior:
-    """Fits the prior to a provisional graph, and leaves the evidence using it."""
-    size, edges, parent_sets = len(dag), dag.sum(), rows_as_sets(dag.T)
+def weigh(evidence: Evidence, dag: np.ndarray, forbidden: np.ndarray) -> Prior:
+    """Fits the prior to a provisional graph, and leaves the evidence using it. Every family gets a fresh hearing."""
+    size, edges = len(dag), dag.sum()
     chosen = np.linspace(0, size - 1, min(size, _MOST_VARIABLES)).astype(int).tolist()
-    is_number = evidence.children("number")
-    # Without parents, a category scores the same in every family.
+    prior = replace(first_prior(evidence.sample), edge_odds=_edge_odds(evidence, edges))
+    evidence.reweigh(prior)
+    parent_sets = {child: _with_hints(evidence, dag, child, forbidden) for child in chosen}
+    # Without parents, only a number has a score of its own.
     informative: dict[ChildType, ParentSets] = {
-        "number": {child: parent_sets[child] for child in chosen if is_number[child]},
-        "category": {child: parent_sets[child] for child in chosen if not is_number[child] and parent_sets[child]},
+        kind: {
+            child: parents
+            for child, parents in parent_sets.items()
+            if evidence.children(kind)[child] and (parents or kind == "number")
+        }
+        for kind in get_args(ChildType)
     }
-    prior = replace(evidence.prior, edge_odds=_edge_odds(evidence, edges))
     if informative["number"] and not prior.gaussian:
         prior = _with_noise_shapes(evidence, prior, informative["number"])
     for family in (family for family in FAMILIES if family.slow and family.is_used(prior)):
@@ -48,9 +56,25 @@ def weigh(evidence: Evidence, dag: np.ndarray) -> Prior:
     for kind, group in informative.items():
         prior = _with_family_weights(evidence, prior, kind, group) if group else prior
     if edges >= _LEAST_EDGES:
-        prior = _with_effect_sizes(evidence, prior, {child: parent_sets[child] for child in chosen})
+        prior = _with_effect_sizes(evidence, prior, parent_sets)
     evidence.reweigh(prior)
     return prior
+
+
+def first_prior(sample: Sample) -> Prior:
+    """With every family that can read this sample, and about two parents expected for each variable."""
+    prior = Prior(edge_odds=min(1.0, 4 / sample.columns))
+    return linear_gaussian(prior) if sample.moments_only else prior
+
+
+def _with_hints(evidence: Evidence, dag: np.ndarray, child: int, forbidden: np.ndarray) -> set[int]:
+    """Its parents, and those that its residuals point to and the evidence accepts."""
+    parents = set(np.flatnonzero(dag[:, child]).tolist())
+    allowed = ~(reachable(dag, child) | dag[:, child] | forbidden[:, child])
+    for other in hinted_parents(evidence.design, child, parents, allowed):
+        if evidence.local(child, parents | {other}) > evidence.local(child, parents):
+            parents.add(other)
+    return parents
 
 
 def mixture_weights(log_likelihoods: np.ndarray, start: np.ndarray) -> np.ndarray:

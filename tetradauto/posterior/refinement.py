@@ -9,13 +9,11 @@ import numpy as np
 
 from tetradauto.deadlines import is_past, part_way
 from tetradauto.diagnostics.disputes import disputed_arrows
-from tetradauto.diagnostics.noise_check import uneven_noise
 from tetradauto.graph.equivalence import rows_as_sets
 from tetradauto.graph.model import Graph
 from tetradauto.posterior.consensus import consensus
 from tetradauto.posterior.model import Posterior, Refined
 from tetradauto.posterior.sampling import Draws, sample
-from tetradauto.posterior.second_opinions import hedged, linear_bootstraps
 from tetradauto.search.extension import best_extension
 from tetradauto.search.landscape import Landscape
 from tetradauto.search.order_search import OrderSearch
@@ -40,21 +38,15 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     evidence, constraints = landscape.evidence, problem.constraints
     best = _polish(landscape, graphs, rng, effort, deadline)
     disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15))
-    checked_by = max(part_way(deadline, 0.3), time.time() + _LEAST_CHECK)
-    uneven = () if problem.sample.moments_only else tuple(uneven_noise(evidence, best, checked_by))
-    if uneven:
-        draws = _sample_in_doubt(landscape, best, rng, effort, part_way(deadline, 0.85))
-        identifiable = np.zeros(landscape.size, bool)
-        disputed &= constraints.required | constraints.forbidden.T  # The data's taste in directions is worth no remark.
-    else:
-        draws = _sample(landscape, best, rng, round(_ROUNDS * effort), part_way(deadline, 0.85))
-        identifiable = problem.sample.continuous & evidence.tells_directions
+    uneven = ()
+    draws = _sample(landscape, best, rng, round(_ROUNDS * effort), part_way(deadline, 0.85))
+    identifiable = problem.sample.continuous
     parents, posterior = rows_as_sets(best.T), None
     if draws is None or len(draws.dags) < _LEAST_DRAWS:
         pdag = consensus(best * 1.0, [parents], parents, constraints, identifiable, evidence.local, deadline)
     else:
         pdag = consensus(draws.arrows, draws.dags, parents, constraints, identifiable, evidence.local, deadline)
-        arrows = hedged(draws.arrows, constraints) if uneven else draws.arrows
+        arrows = draws.arrows
         stored = [draws.dags[place] for place in np.sort(rng.permutation(len(draws.dags))[:_STORED_DRAWS])]
         posterior = Posterior.of_dags(problem.nodes, arrows, stored, draws.count, draws.agreement)
     return Refined(problem.graph(pdag, "cpdag"), posterior, disputed, uneven)
@@ -80,32 +72,3 @@ def _sample(
     return sample(OrderSearch(landscape, best, rng, deadline), _CHAINS, rounds, deadline)
 
 
-def _sample_in_doubt(
-    landscape: Landscape, best: np.ndarray, rng: np.random.Generator, effort: float, deadline: float
-) -> Draws | None:
-    """The evidence's own draws, and more from a linear score on bootstrap samples. Agreement is that of the first."""
-    rounds = round(_ROUNDS * effort / 3)
-    own = _sample(landscape, best, rng, rounds, part_way(deadline, 1 / 3))
-    if own is None or is_past(deadline):
-        return own
-    votes, seen = [own] * (_BOOTSTRAPS // 3), own.arrows + best
-    bootstraps = linear_bootstraps(landscape, seen + seen.T, best, rng)
-    for done, resampled in enumerate(itertools.islice(bootstraps, _BOOTSTRAPS)):
-        turn_ends = part_way(deadline, 1 / (_BOOTSTRAPS - done))
-        search = OrderSearch(resampled, best, rng, part_way(turn_ends, 1 / 3))
-        search.improve(landscape.size)
-        if drawn := sample(search, 1, rounds, turn_ends):
-            votes.append(drawn)
-        if is_past(deadline):
-            break
-    # Each vote counts the same, however far it got.
-    return replace(
-        own,
-        arrows=sum((vote.arrows for vote in votes), np.zeros_like(own.arrows)) / len(votes),
-        dags=[
-            vote.dags[place]
-            for vote in votes
-            for place in rng.integers(len(vote.dags), size=min(rounds, len(own.dags)))
-        ],
-        count=sum(vote.count for vote in votes[_BOOTSTRAPS // 3 - 1 :]),
-    )

@@ -8,13 +8,12 @@ from tetradauto.data.sample import Sample
 from tetradauto.deadlines import is_past, part_way
 from tetradauto.evidence.blocks import MAX_BLOCK
 from tetradauto.evidence.families import curved
-from tetradauto.evidence.families.registry import linear_gaussian
 from tetradauto.evidence.imputation import Imputation
 from tetradauto.evidence.model import Evidence
 from tetradauto.evidence.outliers import wild_cells
 from tetradauto.evidence.prior import Prior
 from tetradauto.evidence.transforms import normalised
-from tetradauto.evidence.weighing import weigh
+from tetradauto.evidence.weighing import first_prior, weigh
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.search.joint import find_joint_sets
 from tetradauto.search.landscape import Landscape
@@ -109,15 +108,14 @@ def _first_climb(
 ) -> tuple[Evidence, np.ndarray]:
     """From the best linear graph where every variable is a number, and otherwise from a random order."""
     size = sample.columns
-    prior = Prior(edge_odds=min(1.0, 4 / size))  # That expects about two parents for each variable.
-    evidence = Evidence(sample, linear_gaussian(prior) if sample.moments_only else prior, constraints.probable)
+    evidence = Evidence(sample, first_prior(sample), constraints.probable)
     start = rng.permutation(size)
     if sample.numeric:
         penalty = 1 + 2 * np.log(size) / np.log(evidence.rows)  # The extended BIC, which holds up on wide tables.
         order = neighbourly_order(evidence.correlation(), int(start[0]))
         search = OrderSearch(Landscape(evidence, constraints, penalty), order, rng, part_way(deadline, 2 / 3))
         search.improve(2 * size)
-        weigh(evidence, start := search.dag())
+        weigh(evidence, start := search.dag(), constraints.forbidden)
     landscape = Landscape(evidence, constraints)
     landscape.use_joint_sets(find_joint_sets(landscape, _QUICK_JOINT_EFFORT, part_way(deadline, 1 / 2)))
     return evidence, _climb_and_weigh(landscape, start, rng, deadline)
@@ -127,7 +125,7 @@ def _climb_and_weigh(landscape: Landscape, start: np.ndarray, rng: np.random.Gen
     """Returns the graph, and leaves the landscape's evidence with the prior that suits it."""
     search = OrderSearch(landscape, start, rng, deadline)
     search.improve(_PATIENCE)
-    weigh(landscape.evidence, dag := search.dag())
+    weigh(landscape.evidence, dag := search.dag(), landscape.constraints.forbidden)
     return dag
 
 

@@ -23,7 +23,6 @@ FAMILY = Family(
     child="number",
     prior=(0.25,),
     kernel=_kernel,
-    tells_directions=True,
     slow=True,
     uses_splines=True,
     reduces_to="linear",

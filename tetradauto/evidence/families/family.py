@@ -12,7 +12,7 @@ from tetradauto.evidence.prior import Prior
 from tetradauto.evidence.regression import EffectPrior, Regression
 from tetradauto.evidence.softmax import Softmax
 
-ChildType = Literal["number", "category"]
+ChildType = Literal["number", "piled number", "category"]
 
 DOES_NOT_APPLY = math.nan
 """A kernel's answer for parents that its family has no model for. The other families then get its weight."""
@@ -35,8 +35,6 @@ class Shared(NamedTuple):
     """For `noise.shape_factor`."""
     softmax: Softmax
     """For `softmax.logistic_excess`."""
-    leniency: float
-    """As in `Prior`."""
 
 
 def _nothing(sample: Sample, design: Design) -> tuple[()]:
@@ -47,7 +45,7 @@ def _nothing(sample: Sample, design: Design) -> tuple[()]:
 class Family:
     name: str
     child: ChildType
-    """What it models. A rating is a category."""
+    """What it models, as in `design.CHILD_TYPES`."""
     prior: tuple[float, ...]
     """The weight of each of its variants; most families have one. They are scaled to sum to 1 for each child type."""
     kernel: Callable[..., None]
@@ -59,10 +57,8 @@ class Family:
     """
     prepare: Callable[[Sample, Design], Any] = _nothing
     """Builds `own`, once for each table: an array or a NamedTuple of arrays. A kernel cannot allocate."""
-    tells_directions: bool = False
-    """Whether it can tell a cause from its effect between two numbers, where no collider does."""
     slow: bool = False
-    """If so, the survey drops it from a table on which it does not help."""
+    """If so, the survey drops it from a table on which it helps no parent set, nor any that the residuals suggest."""
     uses_splines: bool = False
     """Whether it reads the curved part of a number's block. That is built only if some family does."""
     reduces_to: str = ""

@@ -1,10 +1,8 @@
 """A category follows a multinomial logit that is linear in its parents. A rating moves along its normal score."""
 
-import math
-
 import numpy as np
 
-from tetradauto.evidence.design import Design, class_count
+from tetradauto.evidence.design import class_count
 from tetradauto.evidence.families.family import HOPELESS, Family, Shared
 from tetradauto.evidence.jit import inline, kernel
 from tetradauto.evidence.regression import choose_blocks, fit_blocks, is_too_wide, occam_factor
@@ -18,15 +16,6 @@ _MARGIN = 3.0
 """A family this far behind has a twentieth of the evidence, so its Gaussian likelihood ratio is close enough."""
 _MOST_GAIN = 0.3
 """With a number among the parents, how far the logistic ratio is taken to exceed the Gaussian one, as a share of it."""
-
-
-@inline
-def _entropy(design: Design, child: int) -> float:
-    """-sum(share * log(share)), over its classes."""
-    total = 0.0
-    for share in design.class_share[design.class_start[child] : design.class_start[child + 1]]:
-        total -= share * math.log(share)
-    return total
 
 
 @kernel
@@ -46,10 +35,9 @@ def logistic_factor(shared: Shared, child: int, parents: np.ndarray, curved: boo
     gaussian = fit_blocks(design, work, rows, child, outputs, width, blocks)
     factor = gaussian - occam_factor(shared.effect_prior, work, rows, outputs, width, blocks, 1.0)
     at_best = factor + (_MOST_GAIN * gaussian if cells == np.inf else 0.0)
-    trusted = shared.leniency * rows * _entropy(design, child)
-    if at_best <= to_beat - _MARGIN or gaussian <= trusted:
+    if at_best <= to_beat - _MARGIN or gaussian <= 0:
         return factor
-    ratio = max(trusted, gaussian + logistic_excess(design, work, shared.softmax, rows, child, outputs, blocks))
+    ratio = max(0.0, gaussian + logistic_excess(design, work, shared.softmax, rows, child, outputs, blocks))
     return ratio - occam_factor(shared.effect_prior, work, rows, outputs, width, blocks, ratio / gaussian)
 
 

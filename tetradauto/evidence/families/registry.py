@@ -9,7 +9,10 @@ from tetradauto.evidence.prior import GAUSSIAN_NOISE, Prior
 _MODULES = [
     "linear",
     "curved",
+    "flexible",
     "conditional_gaussian",
+    "pooled",
+    "two_part",
     "table",
     "logistic",
     "curved_logistic",

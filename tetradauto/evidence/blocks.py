@@ -41,7 +41,7 @@ def piles_of(values: np.ndarray, cases: float) -> np.ndarray:
     step = np.full(len(counts), _PILE_INSIDE)
     step[[0, -1]] = _PILE_AT_A_BOUND
     piled = (counts / counts.sum() >= max(_PILE_SHARE, _PILE_ROWS / cases)) & (counts >= step * neighbours)
-    return distinct[piled][(-counts[piled]).argsort(kind="stable")[:2]] if len(distinct) > 2 else np.zeros(0)
+    return distinct[piled][(-counts[piled]).argsort(kind="stable")[:2]] if len(distinct) > 3 else np.zeros(0)
 
 
 def _whitener(covariance: np.ndarray) -> np.ndarray:
@@ -62,7 +62,7 @@ class Numbers:
         self._centre, self._spread = values.mean(), values.std() or 1.0
         knots = np.quantile(values[:: 1 + len(values) // _ROWS_FOR_KNOTS], _KNOTS) if curved else np.zeros(0)
         self._knots = (np.unique(knots) - self._centre) / self._spread
-        self.width = self.plain_width = self.outcome_width = 1
+        self.width = self.plain_width = 1
         if len(self._knots) > 2:
             raw = self._spline((values - self._centre) / self._spread)
             self._mean, self._whitener = raw.mean(axis=1, keepdims=True), _whitener(np.cov(raw, bias=True))
@@ -80,23 +80,30 @@ class Numbers:
 
 
 class Piled(Numbers):
-    """A number's normal score, then whether it is in each pile, and then the block of an ordinary number."""
+    """A number, then whether it is in each pile, and then a spline of it."""
 
     def __init__(self, values: np.ndarray, curved: bool, piles: np.ndarray) -> None:
         self._piles, self._ordinary = piles, Numbers(values, curved)
-        self._levels, counts = np.unique(values[:: 1 + len(values) // _ROWS_FOR_KNOTS], return_counts=True)
-        self._scores = ndtri((counts.cumsum() - counts / 2) / counts.sum())
         raw = self._raw(values)
         self._mean, self._whitener = raw.mean(axis=1, keepdims=True), _whitener(np.cov(raw, bias=True))
         self.width, self.plain_width = len(self._whitener), 1
-        self.outcome_width = min(self.width, 1 + len(piles))
 
     def _raw(self, values: np.ndarray) -> np.ndarray:
-        scores = np.interp(values, self._levels, self._scores)
-        return np.vstack([scores, values == self._piles[:, None], self._ordinary.encode(values)])
+        ordinary = self._ordinary.encode(values)
+        return np.vstack([ordinary[:1], values == self._piles[:, None], ordinary[1:]])
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         return self._whitener @ (self._raw(values) - self._mean)
+
+    def parts(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Which pile each value is in, counted from 1 or else 0, and its normal score."""
+        return np.arange(1, len(self._piles) + 1) @ (values == self._piles[:, None]), normal_scores(values)
+
+
+def normal_scores(values: np.ndarray) -> np.ndarray:
+    """The normal quantile of each value's mean rank."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return ndtri((counts.cumsum() - counts / 2) / len(values))[places]
 
 
 class Classes:
@@ -114,7 +121,7 @@ class Classes:
             raw = np.column_stack([ndtri(self.share.cumsum() - self.share / 2), raw])
         raw -= self.share @ raw
         self.contrasts = raw @ _whitener(raw.T * self.share @ raw).T
-        self.width = self.outcome_width = self.contrasts.shape[1]
+        self.width = self.contrasts.shape[1]
         self.plain_width = 1 if ordered else self.width
 
     def classes(self, values: np.ndarray) -> np.ndarray:

@@ -27,13 +27,14 @@ class Design(NamedTuple):
     child_type: np.ndarray
     """[variable]: its place in CHILD_TYPES."""
     start: np.ndarray
-    """[variable]: its block's first column. For a number without piles, that is the number itself, standardised."""
+    """[variable]: its block's first column. For a number, that column is the number itself, standardised."""
     plain_width: np.ndarray
     """[variable]: 1 for a number or a rating's score, and the count of its contrasts for an unordered category."""
     width: np.ndarray
     """[variable]: with the curved part, which is a spline or the rest of a rating's contrasts."""
-    outcome_width: np.ndarray
-    """[variable]: the columns that describe it as a child. A piled number has its score, and one for each pile."""
+    pile: np.ndarray
+    """[variable]: a piled number has two more variables, after the sample's own. This one is its pile, as a category,
+    and the next is its normal score."""
     columns: np.ndarray
     """[column, kept row]"""
     classes: np.ndarray
@@ -48,12 +49,17 @@ class Design(NamedTuple):
 
 def build_design(sample: Sample, curved: bool) -> Design:
     """Without `curved`, numbers get no splines."""
-    count = min(sample.rows, _ROWS_KEPT) if sample.continuous.all() else sample.rows
+    blocks, values = blocks_of(sample, curved), list(sample.values)
+    piled = [j for j, block in enumerate(blocks) if isinstance(block, Piled)]
+    for block, own in list(zip(blocks, values, strict=True)):
+        if isinstance(block, Piled):
+            values += (parts := block.parts(own))
+            blocks += [Classes(parts[0], False, MAX_BLOCK), Numbers(parts[1], curved=False)]
+    count = sample.rows if any(isinstance(block, Classes) for block in blocks) else min(sample.rows, _ROWS_KEPT)
     kept = np.linspace(0, sample.rows - 1, count).astype(int)
-    blocks = blocks_of(sample, curved)
 
     def columns(rows: slice | np.ndarray) -> np.ndarray:
-        return np.vstack([block.encode(values[rows]) for block, values in zip(blocks, sample.values, strict=True)])
+        return np.vstack([block.encode(own[rows]) for block, own in zip(blocks, values, strict=True)])
 
     widths = np.array([block.width for block in blocks])
     gram = np.zeros((widths.sum(), widths.sum()))
@@ -66,10 +72,10 @@ def build_design(sample: Sample, curved: bool) -> Design:
     for begin in range(0, len(kept), step):
         kept_columns[:, begin : begin + step] = columns(kept[begin : begin + step])
     categorical = {j: block for j, block in enumerate(blocks) if isinstance(block, Classes)}
-    classes = np.zeros((sample.columns, len(kept)), np.uint8)
-    class_start = np.zeros(sample.columns + 1, np.int64)
+    classes = np.zeros((len(blocks), len(kept)), np.uint8)
+    class_start = np.zeros(len(blocks) + 1, np.int64)
     for j, block in categorical.items():
-        classes[j], class_start[j + 1] = block.classes(sample.values[j, kept]), len(block.share)
+        classes[j], class_start[j + 1] = block.classes(values[j][kept]), len(block.share)
     padded = [np.pad(block.contrasts, ((0, 0), (0, MAX_BLOCK - block.width))) for block in categorical.values()]
     return Design(
         gram=gram,
@@ -77,7 +83,7 @@ def build_design(sample: Sample, curved: bool) -> Design:
         start=np.cumsum(widths) - widths,
         plain_width=np.array([block.plain_width for block in blocks]),
         width=widths,
-        outcome_width=np.array([block.outcome_width for block in blocks]),
+        pile=sample.columns + 2 * np.searchsorted(piled, np.arange(len(blocks))),
         columns=kept_columns,
         classes=classes,
         class_start=np.cumsum(class_start),

@@ -28,5 +28,5 @@ def hinted_parents(design: Design, child: int, parents: set[int], allowed: np.nd
     probes = (probes - probes.mean(axis=1, keepdims=True)) / (probes.std(axis=1, keepdims=True) + 1e-9)
     squares = np.square(design.columns[:, rows] @ probes.T.astype(np.float32)).sum(axis=1) / probes.shape[1]
     freedom = design.width * len(probes)
-    excess = np.where(allowed, (np.add.reduceat(squares, design.start) - freedom) / np.sqrt(2 * freedom), 0)
+    excess = allowed * ((np.add.reduceat(squares, design.start) - freedom) / np.sqrt(2 * freedom))[: len(allowed)]
     return [int(j) for j in (-excess).argsort()[:_MOST_HINTS] if excess[j] > _STANDARD_ERRORS]

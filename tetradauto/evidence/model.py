@@ -98,7 +98,7 @@ class Evidence:
 
     def children(self, kind: ChildType) -> np.ndarray:
         """A mask of the variables of that type."""
-        return self.mixture.shared.design.child_type == CHILD_TYPES.index(kind)
+        return self.design.child_type[: self.sample.columns] == CHILD_TYPES.index(kind)
 
     def local(self, child: int, parents: Iterable[int]) -> float:
         """The log Bayes factor against the same child alone, plus the log prior of the parent set."""
@@ -120,7 +120,12 @@ class Evidence:
     def design(self) -> Design:
         return self.mixture.shared.design
 
+    @property
+    def reads_every_row(self) -> bool:
+        """Whether a score's cost grows with the rows, as it does where some child is a category or has piles."""
+        return len(self.design.class_share) > 0
+
     def correlation(self) -> np.ndarray:
         """Of each block's first column, which is the variable itself where that is a number."""
-        design = self.design
-        return np.ascontiguousarray(design.gram[np.ix_(design.start, design.start)])
+        start = self.design.start[: self.sample.columns]
+        return np.ascontiguousarray(self.design.gram[np.ix_(start, start)])

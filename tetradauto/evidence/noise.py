@@ -97,3 +97,15 @@ def shape_factor(noise: Noise) -> float:
     for s in range(1, NOISE_SHAPES):
         result = log_add(result, noise.log_weights[s] + noise.row_weight * (sums[s] - gaussian))
     return result
+
+
+def last_residuals(noise: Noise) -> np.ndarray:
+    """The standardised residuals that `shape_factor` last weighed. It leaves them as places on the grid."""
+    return noise.residuals.astype(float) / _POINTS_PER_UNIT - _REACH
+
+
+def shares_below(residuals: np.ndarray) -> np.ndarray:
+    """Each standardised residual's distribution function, under the shape that fits them best."""
+    points = ((residuals + _REACH) * _POINTS_PER_UNIT).clip(0, _POINTS - 1).astype(int)
+    density = np.exp(log_densities()[:, log_densities()[points].sum(axis=0).argmax()].astype(float))
+    return (density.cumsum() - density / 2)[points] / density.sum()

@@ -47,7 +47,7 @@ def normalised(sample: Sample) -> tuple[Sample, np.ndarray]:
     values, jacobians = sample.values, np.zeros(sample.columns)
     for j in np.flatnonzero(sample.continuous):
         seen = values[j][values[j] == values[j]]
-        if len(piles_of(seen, len(seen))):  # Its normal scores are the same on any scale.
+        if len(piles_of(seen, len(seen))):  # As a child it is scored by its ranks, so no scale is likelier.
             continue
         few = seen[:: 1 + len(seen) // _ROWS]
         z = (few - few.mean()) / (few.std() or 1)

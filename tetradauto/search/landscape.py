@@ -31,7 +31,7 @@ class Landscape:
         self.size = size = evidence.sample.columns
         self.capacity = min(size, _MOST_PARENTS + int(constraints.required.sum(axis=0).max()))
         by_bic = bic_penalty is not None
-        reads_rows = not (by_bic or evidence.sample.continuous.all())
+        reads_rows = evidence.reads_every_row and not by_bic
         affordable = _CELLS_BETWEEN_LOOKS // evidence.sample.values.size
         self.batch = int(np.clip(affordable, 1, _BATCH)) if reads_rows else _BATCH
         correlation = evidence.correlation() if by_bic else np.eye(1)

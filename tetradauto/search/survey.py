@@ -6,7 +6,7 @@ import numpy as np
 
 from tetradauto.data.sample import Sample
 from tetradauto.deadlines import is_past, part_way
-from tetradauto.evidence.blocks import MAX_BLOCK
+from tetradauto.evidence.blocks import MAX_BLOCK, piles_of
 from tetradauto.evidence.families import curved
 from tetradauto.evidence.imputation import Imputation
 from tetradauto.evidence.model import Evidence
@@ -82,7 +82,7 @@ def _first_search(given: Sample, constraints: Constraints, rng: np.random.Genera
         found = replace(found, completed=completed, wild=tuple(wild.sum(axis=1).tolist()))
     scored = found.scored or sample
     most = int(_MOST_CELLS / np.where(sample.continuous, _SPLINE_WIDTH, sample.levels.clip(max=MAX_BLOCK)).sum())
-    if scored.rows > most and not sample.continuous.all():
+    if scored.rows > most and (not sample.continuous.all() or any(len(piles_of(row, most)) for row in scored.values)):
         found = replace(found, scored=scored.take(scored.resample(rng, most, with_replacement=False)), rows_scored=most)
     return found
 

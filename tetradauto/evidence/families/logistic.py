@@ -20,22 +20,33 @@ _MOST_GAIN = 0.3
 
 @kernel
 def logistic_factor(shared: Shared, child: int, parents: np.ndarray, curved: bool, to_beat: float) -> float:
-    """The logistic log likelihood ratio, less the Occam factor. Where it cannot matter, the Gaussian stands in."""
-    design, work, rows = shared.design, shared.regression, shared.rows
+    """`fitted_logistic`, where such a model is neither too rough nor sure to lose to a table."""
+    design, rows = shared.design, shared.rows
     cells = float(class_count(design, child))
     for parent in parents:
         cells *= class_count(design, parent) if class_count(design, parent) else np.inf
     if rows > max(_LONG_TABLE, _FULL_CELL * cells):
         return HOPELESS
     outputs = design.width[child] if curved else design.plain_width[child]
-    width, blocks = choose_blocks(design, work, parents, curved)
+    width, blocks = choose_blocks(design, shared.regression, parents, curved)
     too_rough = width * outputs > rows or (len(parents) > 1 and width > max(_ALWAYS_ALLOWED, rows / _ROWS_PER_INPUT))
     if too_rough or is_too_wide(width, rows):
         return HOPELESS
+    return fitted_logistic(shared, child, outputs, width, blocks, _MOST_GAIN if cells == np.inf else 0.0, to_beat)
+
+
+@kernel
+def fitted_logistic(
+    shared: Shared, child: int, outputs: int, width: int, blocks: int, most_gain: float, to_beat: float
+) -> float:
+    """After `choose_blocks`, the logistic log likelihood ratio less the Occam factor.
+
+    The Gaussian ratio stands in if, with `most_gain` of it added, the result would still be far from `to_beat`.
+    """
+    design, work, rows = shared.design, shared.regression, shared.rows
     gaussian = fit_blocks(design, work, rows, child, outputs, width, blocks)
     factor = gaussian - occam_factor(shared.effect_prior, work, rows, outputs, width, blocks, 1.0)
-    at_best = factor + (_MOST_GAIN * gaussian if cells == np.inf else 0.0)
-    if at_best <= to_beat - _MARGIN or gaussian <= 0:
+    if factor + most_gain * gaussian <= to_beat - _MARGIN or gaussian <= 0:
         return factor
     ratio = max(0.0, gaussian + logistic_excess(design, work, shared.softmax, rows, child, outputs, blocks))
     return ratio - occam_factor(shared.effect_prior, work, rows, outputs, width, blocks, ratio / gaussian)

@@ -14,6 +14,7 @@ from tetradauto.files import FilePath, read_text, write_text
 from tetradauto.graph.directions import likeliest_dag
 from tetradauto.graph.formats import dagitty, dot, edge_list, lavaan, objects, pcalg, structured, tetrad_text
 from tetradauto.graph.model import Graph
+from tetradauto.results.edges import figures_by_arc
 from tetradauto.results.result import Result
 from tetradauto.runs.folder import FILES, load_run
 from tetradauto.runs.sharing import table_path
@@ -32,6 +33,7 @@ TEXT_FORMATS: dict[str, Callable[[Graph], str]] = {
     "pcalg-pag": pcalg.to_pag_matrix,
 }
 _OBJECT_FORMATS = {"networkx": objects.to_networkx, "causal-learn": objects.to_causal_learn}
+_WITH_FIGURES: dict[str, Callable[..., Any]] = {"graphml": structured.to_graphml, "networkx": objects.to_networkx}
 _READERS = (
     (dagitty.START, dagitty.from_dagitty),
     (r"\A\s*\{", structured.from_json),
@@ -78,6 +80,8 @@ def export(
         set_aside = [each.name for each in run.columns if each.set_aside]
         formats["lavaan"] = partial(lavaan.to_lavaan, set_aside=set_aside, dag=run.dag)
     write = formats[checks.one_of(format, "format", formats)]
+    if isinstance(run, Result) and format in _WITH_FIGURES:
+        write = partial(_WITH_FIGURES[format], figures=figures_by_arc(run.edges))
     exported = write(one_dag(run) if checks.true_or_false(dag, "dag") else read_graph(run))
     if out:
         write_text(checks.new_file(out, overwrite, files_of(graph, run)), exported)

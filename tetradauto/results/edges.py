@@ -76,6 +76,17 @@ class EdgeReport(_Unpacked):
 EDGE_FIELDS = (*_Unpacked._fields, "sign", "strength")
 
 
+def figures_by_arc(edges: Iterable[EdgeReport]) -> dict[tuple[str, str], dict[str, float]]:
+    """The figures that each edge has, for both ways in which it can be written."""
+    figures = {}
+    for edge in edges:
+        own = {name: getattr(edge, name) for name in ("presence", "direction", "sign", "strength")}
+        figures[edge.source, edge.target] = own = {name: value for name, value in own.items() if value is not None}
+        back = {"direction": round(1 - own["direction"], 9)} if "direction" in own else {}
+        figures[edge.target, edge.source] = own | back
+    return figures
+
+
 def dag_of(graph: Graph, edges: Iterable[EdgeReport], tiers: Sequence[Sequence[str]]) -> Graph | None:
     """The likeliest DAG by the figures as reported, so that a stored run gives the same one."""
     if not has_dag(graph):

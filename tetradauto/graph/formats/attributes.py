@@ -6,6 +6,9 @@ from typing import Any
 
 from tetradauto.graph.model import Edge, Graph
 
+Figures = Mapping[tuple[str, str], Mapping[str, float]]
+"""For an arc, numbers by name, such as its strength."""
+
 _MADE_UP_ID = re.compile(r"n?\d+")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tetradauto.errors import InputError
-from tetradauto.graph.formats.attributes import from_attributes
+from tetradauto.graph.formats.attributes import Figures, from_attributes
 from tetradauto.graph.formats.edge_list import refuse_lost_meaning
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 
@@ -22,12 +22,14 @@ def _library(module: str, package: str) -> Any:
         raise InputError(f"This format needs {package}. Run: pip install {package}") from None
 
 
-def to_networkx(graph: Graph) -> Any:
+def to_networkx(graph: Graph, figures: Figures | None = None) -> Any:
     """An edge without exactly one arrowhead goes both ways. The attribute "edge" holds its marks."""
     networkx = _library("networkx", "networkx")
     result = (networkx.MultiDiGraph if graph.has_double_edges else networkx.DiGraph)(kind=graph.stated_kind or "")
     result.add_nodes_from((node, {"latent": True} if node in graph.latent else {}) for node in graph.nodes)
-    result.add_edges_from((edge.source, edge.target, {"edge": edge.symbol}) for edge in graph.arcs())
+    result.add_edges_from(
+        (edge.source, edge.target, {"edge": edge.symbol, **(figures or {}).get(edge[:2], {})}) for edge in graph.arcs()
+    )
     return result
 
 

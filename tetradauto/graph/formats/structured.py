@@ -4,7 +4,7 @@ import json
 from xml.etree import ElementTree
 
 from tetradauto.errors import InputError
-from tetradauto.graph.formats.attributes import from_attributes
+from tetradauto.graph.formats.attributes import Figures, from_attributes
 from tetradauto.graph.formats.tetrad_text import from_tetrad_json
 from tetradauto.graph.model import SYMBOLS, Edge, Graph
 
@@ -38,10 +38,12 @@ def from_json(text: str, source: str) -> Graph:
     return Graph.of(plain["nodes"], edges, plain.get("kind"), plain.get("latent", ()))
 
 
-def to_graphml(graph: Graph) -> str:
+def to_graphml(graph: Graph, figures: Figures | None = None) -> str:
     """Readers refuse a mix of directed and undirected edges, so an edge without one arrowhead goes both ways."""
     root = ElementTree.Element("graphml", xmlns=_GRAPHML)
-    for name, owner, kind in _KEYS:
+    figures = figures or {}
+    numbers = dict.fromkeys((name, "edge", "double") for each in figures.values() for name in each)
+    for name, owner, kind in (*_KEYS, *numbers):
         ElementTree.SubElement(root, "key", {"id": name, "for": owner, "attr.name": name, "attr.type": kind})
     body = ElementTree.SubElement(root, "graph", edgedefault="directed")
     if graph.stated_kind:
@@ -54,6 +56,8 @@ def to_graphml(graph: Graph) -> str:
     for edge in graph.arcs():
         element = ElementTree.SubElement(body, "edge", source=edge.source, target=edge.target)
         ElementTree.SubElement(element, "data", key="edge").text = edge.symbol
+        for name, figure in figures.get(edge[:2], {}).items():
+            ElementTree.SubElement(element, "data", key=name).text = str(figure)
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 

@@ -5,14 +5,16 @@
 \alias{draw_graph}
 \title{Draw a graph}
 \usage{
-\method{plot}{causal_graph}(x, focus = NULL, ...)
+\method{plot}{causal_graph}(x, focus = NULL, strongest = NULL, ...)
 
-draw_graph(graph, out, focus = NULL, overwrite = FALSE)
+draw_graph(graph, out, focus = NULL, overwrite = FALSE, strongest = NULL)
 }
 \arguments{
 \item{x, graph}{A result, a graph or a comparison.}
 
 \item{focus}{A variable, to show only its neighbourhood.}
+
+\item{strongest}{A number, to show only so many of a result's edges, by strength.}
 
 \item{...}{Passed to \code{\link[graphics:title]{graphics::title()}}.}
 
@@ -24,8 +26,8 @@ draw_graph(graph, out, focus = NULL, overwrite = FALSE)
 \code{x} or \code{out}, invisibly.
 }
 \description{
-Earlier tiers are higher, surer edges are heavier, and assumed edges are dashed. \code{plot()} draws on the current
-device, and \code{draw_graph()} writes a file.
+Earlier tiers are higher. Stronger edges are wider, surer ones darker, and assumed ones dashed. A link that rises is
+blue, and one that falls is red. \code{plot()} draws on the current device, and \code{draw_graph()} writes a file.
 }
 \examples{
 \dontshow{if (tetradauto_ready()) withAutoprint(\{ # examplesIf}

@@ -1,10 +1,11 @@
 #' Draw a graph
 #'
-#' Earlier tiers are higher, surer edges are heavier, and assumed edges are dashed. `plot()` draws on the current
-#' device, and `draw_graph()` writes a file.
+#' Earlier tiers are higher. Stronger edges are wider, surer ones darker, and assumed ones dashed. A link that rises is
+#' blue, and one that falls is red. `plot()` draws on the current device, and `draw_graph()` writes a file.
 #'
 #' @param x,graph A result, a graph or a comparison.
 #' @param focus A variable, to show only its neighbourhood.
+#' @param strongest A number, to show only so many of a result's edges, by strength.
 #' @param out A `.svg`, `.png` or `.pdf` file.
 #' @param overwrite Whether to replace it.
 #' @param ... Passed to [graphics::title()].
@@ -12,8 +13,8 @@
 #' @examplesIf tetradauto_ready()
 #' plot(fit(swiss, "boss", penaltyDiscount = 1))
 #' @export
-plot.causal_graph <- function(x, focus = NULL, ...) {
-  shapes <- call_core("geometry", list(graph = x, focus = focus))
+plot.causal_graph <- function(x, focus = NULL, strongest = NULL, ...) {
+  shapes <- call_core("geometry", list(graph = x, focus = focus, strongest = strongest))
   boxes <- t(vapply(shapes$nodes, function(n) c(n$centre - n$size / 2, n$centre + n$size / 2), numeric(4)))
   reach <- rbind(boxes[, 1:2], boxes[, 3:4], do.call(rbind, unlist(lapply(shapes$edges, `[[`, "path"), FALSE)))
   previous <- graphics::par(mar = c(0.2, 0.2, if (...length()) 2 else 0.2, 0.2))
@@ -34,9 +35,9 @@ plot.tetradauto_comparison <- plot.causal_graph
 
 #' @rdname plot.causal_graph
 #' @export
-draw_graph <- function(graph, out, focus = NULL, overwrite = FALSE) {
+draw_graph <- function(graph, out, focus = NULL, overwrite = FALSE, strongest = NULL) {
   if (!inherits(graph, "tetradauto_comparison")) graph <- graph_or_run(graph)
-  call_core("draw", list(graph = graph, out = expand(out), focus = focus, overwrite = overwrite))
+  call_core("draw", list(graph = graph, out = expand(out), focus = focus, strongest = strongest, overwrite = overwrite))
   invisible(out)
 }
 

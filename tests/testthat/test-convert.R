@@ -100,4 +100,8 @@ test_that("edges have a sign and a strength", {
   expect_equal(found$edges$strength[3], -cor(frame$c, frame$d), tolerance = 1e-3)
   expect_equal(igraph::E(to_igraph(found))$strength, found$edges$strength)
   expect_equal(edges_of(likeliest_dag(found)), edges_of(found))
+  withr::local_pdf(NULL)
+  expect_silent(plot(found, strongest = 1))
+  picture <- readLines(draw_graph(found, withr::local_tempfile(fileext = ".svg"), strongest = 2))
+  expect_equal(sum(grepl('class="edge"', picture)), 2)
 })

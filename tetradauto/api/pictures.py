@@ -13,7 +13,12 @@ FORMATS = ("svg", "png", "pdf")
 
 
 def draw(
-    graph: GraphSource | Comparison, out: FilePath | None = None, *, focus: str | None = None, overwrite: bool = False
+    graph: GraphSource | Comparison,
+    out: FilePath | None = None,
+    *,
+    focus: str | None = None,
+    strongest: int | None = None,
+    overwrite: bool = False,
 ) -> str:
     """Draw a graph, with its causes above their effects.
 
@@ -25,6 +30,8 @@ def draw(
         A .svg, .png or .pdf file to write.
     focus : str, optional
         Keep only this variable, its neighbours, and the other causes of its effects.
+    strongest : int, optional
+        Keep only so many of a run's edges, by strength, and the variables that they join.
     overwrite : bool, default False
         Replace `out` if it exists.
 
@@ -40,7 +47,7 @@ def draw(
     True
     """
     shown = graph if isinstance(graph, Comparison) else loaded(graph)
-    picture = picture_of(shown, focus)
+    picture = picture_of(shown, focus, strongest)
     if out is not None:
         format = checks.one_of(Path(out).suffix.removeprefix("."), "The picture's file ending", FORMATS)
         write_bytes(checks.new_file(out, overwrite, files_of(graph, shown)), render(picture, format))

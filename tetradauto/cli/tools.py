@@ -63,10 +63,11 @@ def draw(
     run: Annotated[Path, Argument(help=_GRAPH, show_default=False)],
     out: Annotated[Path, Option(help="A .svg, .png or .pdf file.", show_default=False)],
     focus: Annotated[str | None, Option(help="Show only this variable's neighbourhood.")] = None,
+    strongest: Annotated[int | None, Option(help="Show only a run's N strongest edges.", metavar="N")] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Draw a graph."""
-    tetradauto.draw(run, out, focus=focus, overwrite=overwrite)
+    tetradauto.draw(run, out, focus=focus, strongest=strongest, overwrite=overwrite)
 
 
 def simulate(

@@ -22,13 +22,17 @@ node [fontname="sans-serif", fontsize=12]
 edge [arrowsize=0.7]"""
 _LAYERED_EDGES = 250
 """Past this, ranks take too long to untangle and no longer help the eye."""
+_THINNEST, _WIDEST = 0.4, 4.0
+"""Points, for strengths of 0 and 1. A thinner line fades on a screen, and a wider one swallows its arrowhead."""
 
 
 class Stroke(NamedTuple):
     edge: Edge
     weight: float = 1.0
+    """From 0 to 1. It sets the shade, and the width too unless there is a strength."""
     colour: str = INK
     style: str = "solid"
+    strength: float | None = None
 
 
 class Picture(NamedTuple):
@@ -57,9 +61,10 @@ def arrange(
         look = ', style="rounded,filled,dashed", fillcolor="#ffffff"' * (node in latent)
         look += ', fillcolor="#fde68a"' * (node == focus)
         lines.append(f"{name} [id={name}, label={_label(node)}{look}]")
-    for number, (edge, weight, colour, style) in enumerate(strokes):
+    for number, (edge, weight, colour, style, strength) in enumerate(strokes):
         shade = f"{colour}{round(90 + 165 * weight):02x}"
-        look = f'penwidth={0.3 + 1.7 * weight**2:.2f}, color="{shade}", style={style}'
+        width = 0.3 + 1.7 * weight**2 if strength is None else _THINNEST + (_WIDEST - _THINNEST) * strength
+        look = f'penwidth={width:.2f}, color="{shade}", style={style}'
         lines.append(f"{ids[edge.source]} -> {ids[edge.target]} [id=e{number}, {edge_ends(edge)}, {look}]")
     lines += _tier_ranks(ids, tiers) if layered else []
     return Picture("digraph {\n" + ";\n".join(lines) + "}", "dot" if layered else "neato")

@@ -23,8 +23,8 @@ from tetradauto.results.stored import from_plain, to_plain
 from tetradauto.workers.worker import end_idle_workers
 
 _ONLY_FOR_R: dict[str, Callable[..., Any]] = {
-    "geometry": lambda graph, focus=None: geometry(
-        picture_of(graph if isinstance(graph, Comparison) else loaded(graph), focus)
+    "geometry": lambda graph, focus=None, strongest=None: geometry(
+        picture_of(graph if isinstance(graph, Comparison) else loaded(graph), focus, strongest)
     ),
     "save": lambda result, **options: result.save(**options),
     "end_workers": end_idle_workers,

@@ -109,6 +109,7 @@ def test_every_output_shows_the_marks_that_agree(monkeypatch, tmp_path):
 def test_a_cycle_of_sure_directions_is_broken_and_named(monkeypatch):
     result = discovered(monkeypatch, chain(), "A-B B-C A-C", {"AB": 0.9, "BC": 0.95, "CA": 0.85})
     assert edges(result) == {"A --> B", "B --> C", "A --- C"} and "close a cycle: A --- C" in result.notes[-1]
+    assert result.edges[1][:5] == ("A", "C", "---", 1, 0.2) and ("A", "C", 1, 0.2) in result.probabilities
 
 
 def test_the_knowledge_directs_an_edge_that_no_draw_had(monkeypatch):

@@ -28,7 +28,7 @@ from tetradauto.runs.study import Study
 from tetradauto.runs.versions import versions
 
 _LEAST_FOR_STRENGTHS = 0.3
-"""Seconds that the strengths get however late it is. They are enough for about a thousand edges."""
+"""Seconds that the strengths get however late it is. They are enough for about 400 edges on 1,000 rows."""
 
 
 def assemble(run: Run, found: Finding, ensemble: Ensemble | None, checked_by: float | None) -> Result:
@@ -40,7 +40,7 @@ def assemble(run: Run, found: Finding, ensemble: Ensemble | None, checked_by: fl
         graph = conform(graph, known)[0]
     arrows = _arrow_probabilities(study, found, ensemble)
     if arrows is not None and graph.kind in ("dag", "cpdag") and not graph.latent:
-        graph = _agreeing(run, graph, arrows)
+        graph, arrows = _agreeing(run, graph, arrows)
     edges = tuple(_edge_reports(graph, arrows, known))
     tiers = tuple(tuple(names[j] for j in np.flatnonzero(known.tiers == tier)) for tier in range(known.tiers.max() + 1))
     one_graph = (dag_of(graph, edges, tiers) or graph).among(study.names)
@@ -92,8 +92,8 @@ def _presence_and_direction(arrows: np.ndarray, a: int, b: int, known: Constrain
     return round(presence, 3), round(forward / presence, 3)
 
 
-def _agreeing(run: Run, graph: Graph, arrows: np.ndarray) -> Graph:
-    """With marks that agree with the figures as they are reported."""
+def _agreeing(run: Run, graph: Graph, arrows: np.ndarray) -> tuple[Graph, np.ndarray]:
+    """Marks that agree with the figures as reported. Sure directions in a cycle cannot all hold, so one gives way."""
     place, known = {name: j for j, name in enumerate(graph.nodes)}, run.study.constraints
     directions = {
         (a, b): _presence_and_direction(arrows, place[a], place[b], known)[1]
@@ -104,8 +104,14 @@ def _agreeing(run: Run, graph: Graph, arrows: np.ndarray) -> Graph:
     graph = with_agreeing_marks(graph, directions, settled)
     lines = (edge for edge in graph.edges if edge.symbol == "---")
     if held := [e for e in lines if max(directions[e[:2]], directions[e.target, e.source]) > MOST_FOR_LINE]:
-        run.note(f"These stay lines, as their likelier direction would close a cycle: {listing(held)}.", "posterior")
-    return graph
+        stated = f"These are lines, with a direction held at {MOST_FOR_LINE} the likelier way"
+        run.note(f"{stated}, as that way would close a cycle: {listing(held)}.", "posterior")
+    arrows = arrows.copy()
+    for edge in held:
+        a, b = place[edge.source], place[edge.target]
+        share = MOST_FOR_LINE if directions[edge[:2]] > MOST_FOR_LINE else 1 - MOST_FOR_LINE
+        arrows[[a, b], [b, a]] = (arrows[a, b] + arrows[b, a]) * np.array([share, 1 - share])
+    return graph, arrows
 
 
 def _pair_probabilities(names: tuple[str, ...], arrows: np.ndarray, known: Constraints) -> Iterator[PairProbability]:

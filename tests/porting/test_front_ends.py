@@ -119,6 +119,7 @@ def test_beside_a_running_jvm_with_its_objects(tmp_path):
     write_tetrad(collider(), tmp_path / "t")
     script = f"""
 import plain_tetrad as p, tetradauto
+p.java().config.destroy_jvm = True  # As in a user's script. Left running, its threads can abort Python's exit.
 known = p.tetrad("data.Knowledge")()
 known.setRequired("A", "D")
 search = tetradauto.TetradSearch(p.load(r"{tmp_path}/t.data.txt", 0))

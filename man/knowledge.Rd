@@ -10,7 +10,10 @@ knowledge(
   forbidden_within = integer(),
   forbidden = NULL,
   required = NULL,
-  probable = NULL
+  probable = NULL,
+  exogenous = character(),
+  randomised = character(),
+  before = NULL
 )
 
 read_knowledge(path)
@@ -24,6 +27,13 @@ read_knowledge(path)
 
 \item{probable}{A data frame with the columns \code{from}, \code{to} and \code{probability}.}
 
+\item{exogenous}{Names of columns that nothing in the table causes.}
+
+\item{randomised}{Names of columns that nothing causes, in the table or hidden.}
+
+\item{before}{Pairs, written like edges from the earlier to the later: \code{list(c("dose", "pain"))} or \code{pain ~ dose}.
+The later is no cause of the earlier, directly or through others.}
+
 \item{path}{A Tetrad knowledge file, or a CSV file of \verb{from,to,probability}. It is checked now, and read again by
 each search.}
 }
@@ -36,4 +46,5 @@ An edge is written as a formula, \code{effect ~ cause1 + cause2}, or as a row of
 }
 \examples{
 knowledge(tiers = list(c("age", "sex"), "bmi"), required = bp ~ bmi + age)
+knowledge(exogenous = c("age", "sex"), randomised = "arm", before = list(c("bmi", "bp")))
 }

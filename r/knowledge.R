@@ -7,18 +7,25 @@
 #' @param forbidden_within The numbers of the tiers that have no edges inside.
 #' @param forbidden,required Edges.
 #' @param probable A data frame with the columns `from`, `to` and `probability`.
+#' @param exogenous Names of columns that nothing in the table causes.
+#' @param randomised Names of columns that nothing causes, in the table or hidden.
+#' @param before Pairs, written like edges from the earlier to the later: `list(c("dose", "pain"))` or `pain ~ dose`.
+#'   The later is no cause of the earlier, directly or through others.
 #' @return Knowledge, for [discover()] and [fit()].
 #' @examples
 #' knowledge(tiers = list(c("age", "sex"), "bmi"), required = bp ~ bmi + age)
+#' knowledge(exogenous = c("age", "sex"), randomised = "arm", before = list(c("bmi", "bp")))
 #' @export
 knowledge <- function(tiers = list(), forbidden_within = integer(), forbidden = NULL, required = NULL,
-                      probable = NULL) {
+                      probable = NULL, exogenous = character(), randomised = character(), before = NULL) {
   if (!is.null(probable) && !all(c("from", "to", "probability") %in% names(probable))) {
     fail("probable needs the columns from, to and probability.")
   }
   parts <- list(
     tiers = unname(as.list(tiers)), forbidden_within = forbidden_within, forbidden = as_arcs(forbidden),
-    required = as_arcs(required), probable = cbind(as_arcs(probable), probability = as.numeric(probable$probability))
+    required = as_arcs(required), probable = cbind(as_arcs(probable), probability = as.numeric(probable$probability)),
+    exogenous = as.character(unlist(exogenous)), randomised = as.character(unlist(randomised)),
+    before = as_arcs(before)
   )
   structure(parts, class = "tetradauto_knowledge")
 }
@@ -52,6 +59,7 @@ knowledge_for_python <- function(x) {
   rows <- function(frame) lapply(seq_len(nrow(frame)), function(i) unname(as.list(frame[i, ])))
   c(
     list(.is = "knowledge", tiers = lapply(x$tiers, as.list), forbidden_within = as.list(x$forbidden_within)),
+    list(exogenous = as.list(x$exogenous), randomised = as.list(x$randomised), before = rows(as_arcs(x$before))),
     lapply(x[c("forbidden", "required", "probable")], rows)
   )
 }

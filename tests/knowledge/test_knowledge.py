@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -99,6 +101,6 @@ def test_any_output_is_made_valid_and_obedient(dag, seed, kind):
     junk = (rng.random(dag.shape) < 0.4) & ~np.eye(len(dag), dtype=bool)
     graph, _ = conform(
         Graph.from_adjacency("ABCDEFG"[: len(dag)], junk, kind),
-        Constraints(forbidden, required, free.probable, free.tiers),
+        replace(free, forbidden=forbidden, required=required),
     )
     assert is_valid(graph) and (graph.adjacency() >= required).all() and not (graph.adjacency() & forbidden).any()

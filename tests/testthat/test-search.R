@@ -36,6 +36,14 @@ test_that("knowledge is taken in each of R's forms", {
   expect_equal(unique(tiered$edges$from), "d")
 })
 
+test_that("exogenous, randomised and before reach the search", {
+  for (known in list(knowledge(exogenous = "d"), knowledge(randomised = "d"), knowledge(before = list(c("d", "*"))))) {
+    edges <- fit(collider(), "boss", knowledge = known)$edges
+    expect_true("d" %in% edges$from && !"d" %in% edges$to)
+  }
+  expect_error(fit(collider(), "boss", knowledge = knowledge(before = list(a ~ d, d ~ a))), "cycle")
+})
+
 test_that("errors are R conditions without a traceback", {
   error <- expect_error(fit(collider(), "bos"), "Did you mean 'boss'", class = "tetradauto_input_error")
   expect_no_match(conditionMessage(error), "Traceback|py_last_error")

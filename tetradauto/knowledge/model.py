@@ -1,6 +1,6 @@
 """Knowledge as the user states it, by name and before it meets a table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,6 +30,23 @@ class Claim(NamedTuple):
     where: str
 
 
+class Root(NamedTuple):
+    """Variables that nothing in the table causes."""
+
+    names: tuple[str, ...]
+    randomised: bool
+    """Nothing hidden causes them either."""
+    where: str
+
+
+class Precedence(NamedTuple):
+    """The later variable is no cause of the earlier, directly or through others."""
+
+    earlier: str
+    later: str
+    where: str
+
+
 @dataclass(frozen=True, init=False)
 class Knowledge:
     """What is known before the search.
@@ -46,6 +63,12 @@ class Knowledge:
         Arrows that are absent, and arrows that are present.
     probable : dict of (cause, effect) to float
         Prior probabilities of single arrows.
+    exogenous : list of str
+        Nothing in the table causes these.
+    randomised : list of str
+        Nothing causes these, in the table or hidden.
+    before : list of (earlier, later)
+        The later is no cause of the earlier, directly or through others.
 
     Examples
     --------
@@ -59,6 +82,8 @@ class Knowledge:
     layerings: tuple[tuple[Tier, ...], ...]
     """One list of tiers for each source, since their numbers are unrelated."""
     claims: tuple[Claim, ...]
+    roots: tuple[Root, ...] = ()
+    precedences: tuple[Precedence, ...] = ()
 
     def __init__(
         self,
@@ -68,16 +93,13 @@ class Knowledge:
         forbidden: Iterable[Pair] = (),
         required: Iterable[Pair] = (),
         probable: Mapping[Pair, float] | None = None,
+        exogenous: Iterable[str] | str = (),
+        randomised: Iterable[str] | str = (),
+        before: Iterable[Pair] = (),
     ) -> None:
         closed = set(forbidden_within)
         layering = tuple(
-            Tier(
-                number,
-                (names,) if isinstance(names, str) else tuple(map(str, names)),
-                f"tier {number}",
-                number in closed,
-            )
-            for number, names in enumerate(tiers, 1)
+            Tier(number, _names(names), f"tier {number}", number in closed) for number, names in enumerate(tiers, 1)
         )
         if unknown := closed - {tier.number for tier in layering}:
             raise InputError(f"forbidden_within names tier {unknown.pop()}, but the tiers are 1 to {len(layering)}.")
@@ -86,16 +108,40 @@ class Knowledge:
             *(_pair_claim(pair, 1, "required") for pair in required),
             *(_pair_claim(pair, chance, "probable") for pair, chance in (probable or {}).items()),
         )
-        vars(self).update(layerings=(layering,) if layering else (), claims=claims)
+        roots = (
+            *(Root((name,), False, f"exogenous {name}") for name in _names(exogenous)),
+            *(Root((name,), True, f"randomised {name}") for name in _names(randomised)),
+        )
+        pairs = (_pair(pair, "before", "earlier, later") for pair in before)
+        precedences = tuple(Precedence(a, b, f"before ({a}, {b})") for a, b in pairs)
+        vars(self).update(
+            layerings=(layering,) if layering else (), claims=claims, roots=roots, precedences=precedences
+        )
 
     @classmethod
-    def of(cls, layerings: Iterable[tuple[Tier, ...]], claims: Iterable[Claim]) -> "Knowledge":
+    def of(
+        cls,
+        layerings: Iterable[tuple[Tier, ...]],
+        claims: Iterable[Claim],
+        roots: Iterable[Root] = (),
+        precedences: Iterable[Precedence] = (),
+    ) -> "Knowledge":
         knowledge = cls()
-        vars(knowledge).update(layerings=tuple(filter(None, layerings)), claims=tuple(claims))
+        vars(knowledge).update(
+            layerings=tuple(filter(None, layerings)),
+            claims=tuple(claims),
+            roots=tuple(roots),
+            precedences=tuple(precedences),
+        )
         return knowledge
 
     def __add__(self, other: "Knowledge") -> "Knowledge":
-        return Knowledge.of(self.layerings + other.layerings, self.claims + other.claims)
+        return Knowledge.of(
+            self.layerings + other.layerings,
+            self.claims + other.claims,
+            self.roots + other.roots,
+            self.precedences + other.precedences,
+        )
 
 
 def probability(value: float | str, where: str) -> float:
@@ -107,8 +153,17 @@ def probability(value: float | str, where: str) -> float:
     raise InputError(f"{where}: the probability is '{value}'. Give a number from 0 (forbidden) to 1 (required).")
 
 
+def _names(names: Iterable[str] | str) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+
+def _pair(pair: Pair, argument: str, roles: str) -> Pair:
+    if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) != 2:
+        raise InputError(f"{argument} holds {pair!r}. Give a list of ({roles}) pairs, such as [('age', 'bp')].")
+    return str(pair[0]), str(pair[1])
+
+
 def _pair_claim(pair: Pair, chance: float, argument: str) -> Claim:
-    if isinstance(pair, str) or len(pair) != 2:
-        raise InputError(f"{argument} holds {pair!r}. Give a list of (cause, effect) pairs, such as [('age', 'bp')].")
-    where = f"{argument} edge {pair[0]} -> {pair[1]}"
-    return Claim((str(pair[0]),), (str(pair[1]),), probability(chance, where), where)
+    cause, effect = _pair(pair, argument, "cause, effect")
+    where = f"{argument} edge {cause} -> {effect}"
+    return Claim((cause,), (effect,), probability(chance, where), where)

@@ -9,12 +9,14 @@ from tetradauto.data.readers.binary_files import WORKBOOKS, workbook_text
 from tetradauto.data.readers.delimited import read_records
 from tetradauto.errors import InputError, listing
 from tetradauto.files import FilePath, ending, read_text
-from tetradauto.knowledge.model import Claim, Knowledge, Tier, probability
+from tetradauto.knowledge.model import Claim, Knowledge, Precedence, Root, Tier, probability
 from tetradauto.names import unescape
 
 KnowledgeSource = Knowledge | FilePath | Iterable[Knowledge | FilePath] | None
 
-_SECTIONS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
+_TETRADS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
+_ROOTS = ("exogenous", "randomised", "randomized")
+_SECTIONS = (*_TETRADS, *_ROOTS, "before")
 _WORD = re.compile(r'"([^"]+)"|(\S+)')
 _TIER = re.compile(r"([0-9]{1,9})(\*?)(-?)")
 
@@ -37,7 +39,8 @@ def read_knowledge(path: FilePath) -> Knowledge:
     Parameters
     ----------
     path : path
-        A Tetrad knowledge file, or a CSV file or workbook with the columns from, to and probability.
+        A Tetrad knowledge file, or a CSV file or workbook with the columns from, to and probability. In place
+        of a probability may stand the word before, exogenous or randomised.
 
     Returns
     -------
@@ -56,27 +59,42 @@ def read_knowledge(path: FilePath) -> Knowledge:
         raise InputError(f"{path} is empty. Save the knowledge in it again, or leave it out.")
     if re.search(rf"^\s*(/knowledge|{'|'.join(_SECTIONS)})\s*$", text, re.I | re.M):
         return parse_tetrad(text, str(path))
-    claims = (
-        Claim(
-            (unescape(row["from"]),), (unescape(row["to"]),), probability(row["probability"].replace(",", "."), at), at
-        )
-        for at, row in read_records(text, str(path), required=("from", "to", "probability"))
-    )
-    return Knowledge.of((), claims)
+    return _parse_rows(text, str(path))
+
+
+def _parse_rows(text: str, source: str) -> Knowledge:
+    claims, roots, precedences = [], [], []
+    for where, row in read_records(text, source, required=("from", "to", "probability"), may_be_blank=("to",)):
+        a, b, word = unescape(row["from"]), unescape(row["to"]), row["probability"].lower()
+        if word in _ROOTS:
+            if b not in ("", "*"):
+                raise InputError(f"{where}: {word} is said of one variable. Leave the column 'to' empty.")
+            roots.append(Root((a,), word != "exogenous", where))
+        elif not b:
+            raise InputError(f"{where}: give one value for each of from, to, probability.")
+        elif word == "before":
+            precedences.append(Precedence(a, b, where))
+        else:
+            claims.append(Claim((a,), (b,), probability(row["probability"].replace(",", "."), where), where))
+    return Knowledge.of((), claims, roots, precedences)
 
 
 def parse_tetrad(text: str, source: str) -> Knowledge:
     tiers: list[Tier] = []
     claims: list[Claim] = []
-    section = ""
+    roots: list[Root] = []
+    precedences: list[Precedence] = []
+    section, lines = "", [line.strip() for line in text.splitlines()]
     group: tuple[tuple[str, ...], str] | None = None
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    for number, line in enumerate(lines, 1):
         where = f"{source}, line {number}"
         words = tuple(quoted or bare for quoted, bare in _WORD.findall(line))
         chance = float(section.startswith("require"))
         if not words or line.startswith(("//", "#")) or line.lower() == "/knowledge":
             continue
-        if line.lower() in _SECTIONS:
+        # To Tetrad, a group's line that says "before" names a column.
+        in_groups = section.endswith("group") and (group or lines[number - 2])
+        if line.lower() in (_TETRADS if in_groups else _SECTIONS):
             if group:
                 break
             section = line.lower()
@@ -86,6 +104,14 @@ def parse_tetrad(text: str, source: str) -> Knowledge:
             if not (mark := _TIER.fullmatch(words[0])):
                 raise InputError(f"{where}: '{line}' is neither a tier, such as '1 age sex', nor a section's name.")
             tiers.append(Tier(int(mark[1]), words[1:], where, closed=bool(mark[2]), next_only=bool(mark[3])))
+        elif section in _ROOTS:
+            roots.append(Root(words, section != "exogenous", where))
+        elif section == "before":
+            if len(words) != 2:
+                raise InputError(
+                    f"{where}: '{line}' must be an earlier and a later variable. Put a name with spaces in quotes."
+                )
+            precedences.append(Precedence(words[0], words[1], where))
         elif section.endswith("direct"):
             if len(words) != 2:
                 raise InputError(f"{where}: '{line}' must be a cause and an effect. Put a name with spaces in quotes.")
@@ -97,4 +123,4 @@ def parse_tetrad(text: str, source: str) -> Knowledge:
             group = words, where
     if group:
         raise InputError(f"{group[1]}: this group of causes needs a line of effects after it.")
-    return Knowledge.of([tuple(tiers)], claims)
+    return Knowledge.of([tuple(tiers)], claims, roots, precedences)

@@ -10,7 +10,10 @@ from tetradauto.names import tetrad_aliases
 
 
 def to_tetrad(knowledge: Knowledge, columns: Sequence[str]) -> str:
-    """Wildcards, groups and further sets of tiers are spelled out as single edges, which Tetrad reads reliably."""
+    """Wildcards, groups and further sets of tiers are spelled out as single edges, which Tetrad reads reliably.
+
+    So are `exogenous`, `randomised` and `before`. Tetrad has no words for a ban on a path or on a hidden cause.
+    """
     bound, aliases = bind(knowledge, columns), tetrad_aliases(columns)
     names = np.array([aliases.get(name, name) for name in columns])
     closed, forbidden = bound.beyond_tiers()

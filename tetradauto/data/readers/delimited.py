@@ -71,7 +71,9 @@ def _could_be_decimal_commas(cells: list[str]) -> bool:
     return all(left[-1:].isdigit() and right[:1].isdigit() for left, right in itertools.pairwise(cells))
 
 
-def read_records(text: str, source: str, required: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+def read_records(
+    text: str, source: str, required: Sequence[str], may_be_blank: Sequence[str] = ()
+) -> Iterator[tuple[str, dict[str, str]]]:
     """A small file's rows by lower-case column name, each with its place for messages."""
     layout = find_layout(text, source)
     header = [name.casefold() for name in layout.header]
@@ -80,6 +82,6 @@ def read_records(text: str, source: str, required: Sequence[str]) -> Iterator[tu
     for line, cells in split_rows(text, layout.separator, source):
         if line > layout.lines_before_data:
             row = dict(zip(header, cells, strict=False))
-            if any(cells[len(header) :]) or not all(map(row.get, required)):
+            if any(cells[len(header) :]) or not all(row.get(name) or name in may_be_blank for name in required):
                 raise InputError(f"{source}, line {line}: give one value for each of {listing(required)}.")
             yield f"{source}, line {line}", row

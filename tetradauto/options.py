@@ -57,7 +57,8 @@ class Options:
 
 
 def declared_in(*records: type[Options]) -> dict[str, Option]:
-    return {field.name: field.metadata[Option] for record in records for field in dataclasses.fields(record)}
+    fields = (field for record in records for field in dataclasses.fields(record))
+    return {field.name: field.metadata[Option] for field in fields if Option in field.metadata}
 
 
 def refuse_unknown(given: Mapping[str, Any], declared: Mapping[str, Option]) -> None:

@@ -147,9 +147,13 @@ def _from_factor(
     return numbered(name, text, levels, row, "ordinal" if cells.cat.ordered and wanted is None else "categorical")
 
 
+def is_free_text(labels: int, cells: int) -> bool:
+    return labels > min(MAX_CATEGORIES, max(8, cells / 3))
+
+
 def from_labels(name: str, text: pd.Series, row: np.ndarray, wanted: ColumnType | None) -> Column:
     labels = text.dropna().unique()
-    if wanted is None and len(labels) > min(MAX_CATEGORIES, max(8, text.count() / 3)):
+    if wanted is None and is_free_text(len(labels), text.count()):
         return Column(name, None, set_aside=f"is free text or an identifier, with {len(labels):,} different values")
     return numbered(name, text, sorted(labels, key=lambda label: (label.casefold(), label)), row, "categorical")
 

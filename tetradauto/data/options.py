@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from tetradauto.checks import between, one_or_more
-from tetradauto.options import Options, option
+from tetradauto.options import Options, flag, option
 
 Names = str | Iterable[str]
 Code = str | int | float
@@ -43,3 +44,9 @@ class TableOptions(Options):
         "text",
         metavar="COLUMN",
     )
+    keep_repeats: bool = flag(
+        False,
+        "Count every row. Otherwise discover counts copies once, where there are far more than chance would give.",
+    )
+    tidying: tuple[Any, ...] = ()
+    """No option: the `Tidying` that a run made, for whoever reads its table again."""

@@ -1,6 +1,7 @@
 """Finding columns that carry nothing of their own. They break Tetrad's tests and make false edges."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from tetradauto.data.identifiers import numbering
 from tetradauto.errors import listing
 
 Numbering = Callable[[str, np.ndarray, np.ndarray], str]
+
+LINEAR = "is an exact linear function of"
 
 # The share of variance that rounding to about four digits leaves unexplained.
 _EXACT = 1e-8
@@ -24,21 +27,39 @@ def screen(
     """The reason for each column to set aside. The order of the columns plays no part."""
     reasons = {}
     for j, column in enumerate(columns):
-        reason = column.set_aside or _uninformative(column, values[j])
+        reason = column.set_aside or uninformative(column, values[j])
         if not reason and column.type == "continuous" and column.name not in declared:
             reason = numbering(column.name, values[j], values)
         if reason:
             reasons[j] = reason
     # Of two copies the shorter name stays, as "weight" does against "weight_2".
-    left = sorted(set(range(len(columns))) - reasons.keys(), key=lambda j: (len(columns[j].name), columns[j].name))
+    left = _shortest_first(columns, set(range(len(columns))) - reasons.keys())
     reasons |= _copies(columns, values, left)
-    numbers = [
-        j for j in left if j not in reasons and (columns[j].type != "categorical" or len(columns[j].labels) == 2)
-    ]
-    return reasons | _linear_functions(columns, values, numbers)
+    return reasons | _linear_functions(columns, values, [j for j in left if j not in reasons])[0]
 
 
-def _uninformative(column: Column, row: np.ndarray) -> str:
+def sums_by_order(
+    columns: Sequence[Column], values: np.ndarray, earlier: np.ndarray
+) -> tuple[list[Column], list[list[int]]]:
+    """The columns with the latest of each exact sum set aside, and the sums whose latest `earlier` leaves open."""
+    left = [j for j, column in enumerate(columns) if not column.set_aside or column.set_aside.startswith(LINEAR)]
+    reasons, unsettled = _linear_functions(columns, values, _shortest_first(columns, left), earlier)
+    chosen = list(columns)
+    for j in left:
+        chosen[j] = replace(columns[j], set_aside=reasons.get(j, ""))
+    return chosen, unsettled
+
+
+def latest(members: Sequence[int], earlier: np.ndarray) -> list[int]:
+    """Those that come before none of the others, where earlier[a, b] has a before b."""
+    return [j for j in members if not earlier[j, list(members)].any()]
+
+
+def _shortest_first(columns: Sequence[Column], some: Collection[int]) -> list[int]:
+    return sorted(some, key=lambda j: (len(columns[j].name), columns[j].name))
+
+
+def uninformative(column: Column, row: np.ndarray) -> str:
     seen = row[row == row] if column.blanks else row
     if not len(seen):
         return "is blank"
@@ -61,10 +82,16 @@ def _copies(columns: Sequence[Column], values: np.ndarray, candidates: Sequence[
     return reasons
 
 
-def _linear_functions(columns: Sequence[Column], values: np.ndarray, numbers: list[int]) -> dict[int, str]:
-    """Only continuous columns go: a category that others determine, such as "either disease", is a real variable."""
+def _linear_functions(
+    columns: Sequence[Column], values: np.ndarray, left: list[int], earlier: np.ndarray | None = None
+) -> tuple[dict[int, str], list[list[int]]]:
+    """Only continuous columns go, or an ordinal one that is known to be last.
+
+    A category that others determine, such as "either disease", is a real variable.
+    """
+    numbers = [j for j in left if columns[j].type != "categorical" or len(columns[j].labels) == 2]
     if not any(columns[j].type == "continuous" for j in numbers):
-        return {}
+        return {}, []
     block = values[numbers, :: max(1, values.shape[1] // _ROWS_FOR_COLLINEARITY)]
     gaps = np.isnan(block)
     # Columns join in order of completeness, for as long as enough complete rows remain.
@@ -72,15 +99,15 @@ def _linear_functions(columns: Sequence[Column], values: np.ndarray, numbers: li
     incomplete = np.logical_or.accumulate(gaps[by_gaps])
     count = int(((~incomplete).sum(axis=1) >= min(len(numbers) + 10, block.shape[1])).sum())
     if count < 2:
-        return {}
+        return {}, []
     usable = np.sort(by_gaps[:count])
     block = block[usable][:, ~incomplete[count - 1]]
     varies = np.ptp(block, axis=1) > 0
     numbers = [numbers[i] for i in usable[varies]]
     if len(numbers) < 2:
-        return {}
+        return {}, []
     correlation = np.corrcoef(block[varies])
-    reasons = {}
+    reasons, unsettled = {}, []
     for a, b in np.argwhere(np.triu(correlation**2 > 1 - _EXACT, 1)):
         if columns[numbers[b]].type == "continuous" and numbers[a] not in reasons:
             reasons[numbers[b]] = f"is a copy of {columns[numbers[a]].name} in other units"
@@ -93,7 +120,18 @@ def _linear_functions(columns: Sequence[Column], values: np.ndarray, numbers: li
         worst = int(inflation.argmax())
         if inflation[worst] < 1 / _EXACT:
             break
-        parts = np.flatnonzero(np.abs(precision[worst]) > 1e-3 * inflation[worst])
-        names = sorted(columns[numbers[keep[i]]].name for i in parts if i != worst)
-        reasons[numbers[keep[worst]]] = f"is an exact linear function of {listing(names)}"
-    return reasons
+        place = {numbers[i]: k for k, i in enumerate(keep)}
+        total, members = numbers[keep[worst]], _in_sum(precision[worst], worst, list(place))
+        last = members if earlier is None else latest(members, earlier)
+        if len(last) == 1 and columns[last[0]].type != "categorical":
+            total = last[0]
+        elif earlier is not None:
+            total = max((j for j in last if inflation[place[j]]), key=lambda j: inflation[place[j]], default=total)
+            unsettled.append(members)
+        parts = (j for j in _in_sum(precision[place[total]], place[total], list(place)) if j != total)
+        reasons[total] = f"{LINEAR} {listing(sorted(columns[j].name for j in parts))}"
+    return reasons, unsettled
+
+
+def _in_sum(weights: np.ndarray, total: int, columns: Sequence[int]) -> list[int]:
+    return [columns[i] for i in np.flatnonzero(np.abs(weights) > 1e-3 * weights[total])]

@@ -2,7 +2,8 @@
 
 import contextlib
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -21,11 +22,17 @@ from tetradauto.data.readers.margins import is_total
 from tetradauto.data.readers.sources import DataSource, path_of, read_frame
 from tetradauto.data.sample import ColumnType, Sample
 from tetradauto.data.screening import screen
+from tetradauto.data.tidying import LEVEL, Cells, Tidying, tidied
 from tetradauto.errors import InputError
 from tetradauto.names import find
 
 MIN_ROWS = 10
 """With fewer, only a nearly exact link could be told from chance."""
+_ALL = ""
+"""Stands for the whole table among the remarks on columns, none of which has an empty name."""
+
+Choices = Callable[[Cells], Iterable[tuple[Tidying, list[str]]]]
+"""Ways to tidy a table, each with its notes. The first is used, unless an earlier run's table calls for another."""
 
 
 class Fingerprint(NamedTuple):
@@ -39,7 +46,7 @@ class Fingerprint(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
-    """Every column, in the source's order."""
+    """Every column in the source's order, and then any category that was made of indicators."""
     sample: Sample
     """The values of those that are not set aside."""
     notes: tuple[str, ...]
@@ -55,6 +62,10 @@ class Table:
     @property
     def used(self) -> list[int]:
         return [j for j, column in enumerate(self.columns) if not column.set_aside]
+
+    @property
+    def tidying(self) -> Tidying:
+        return Tidying(*self.recipe.get("tidying", ()))
 
     @property
     def in_data_sets(self) -> bool:
@@ -86,7 +97,12 @@ class Table:
         return digest.hexdigest()
 
 
-def load_table(source: DataSource, options: TableOptions | None = None, earlier: Fingerprint | None = None) -> Table:
+def load_table(
+    source: DataSource,
+    options: TableOptions | None = None,
+    earlier: Fingerprint | None = None,
+    choices: Choices | None = None,
+) -> Table:
     """Given an `earlier` run's fingerprint, the table is read as that run read it, if it is the same table."""
     options = options or TableOptions()
     frame, notes = read_frame(source, options.sheet)
@@ -110,24 +126,30 @@ def load_table(source: DataSource, options: TableOptions | None = None, earlier:
         "na": [(name, sorted(found)) for name, found in codes.items() if found],
         "subject": subject,
     }
-    table = _assembled(frame, recipe, declared, codes, notes, None)
+
+    def readings(fingerprint: Fingerprint | None) -> Iterator[Table]:
+        rows, cells, remarks = _interpreted(frame, excluded, declared, codes, fingerprint)
+        for tidying, more in choices(cells) if choices else ():
+            yield _assembled(rows, cells, recipe, tidying, remarks, notes + more)
+        yield _assembled(rows, cells, recipe, Tidying(*options.tidying), remarks, notes)
+
+    table = next(first := readings(None))
     if earlier and table.digest != earlier.digest:
+        notes.append("The table is read as it was when the run began. A new run would read it differently.")
         with contextlib.suppress(InputError):
-            notes.append("The columns are read as they were when the run began. A new run would read some differently.")
-            as_before = _assembled(frame, recipe, declared, codes, notes, earlier)
-            return as_before if as_before.digest == earlier.digest else table
+            others = itertools.chain(first, readings(earlier))
+            return next((other for other in others if other.digest == earlier.digest), table)
     return table
 
 
-def _assembled(
+def _interpreted(
     frame: pd.DataFrame,
-    recipe: dict[str, Any],
+    excluded: list[str],
     declared: Mapping[str, ColumnType],
     codes: Mapping[str, set[str]],
-    notes: list[str],
     fingerprint: Fingerprint | None,
-) -> Table:
-    excluded, subject, lags, notes = recipe["exclude"], recipe["subject"], recipe["lags"], list(notes)
+) -> tuple[pd.DataFrame, Cells, dict[str, list[str]]]:
+    """The frame without any total, its typed and screened cells, and the remarks on each column."""
     moments_only = MOMENTS_ONLY in frame.attrs
     earlier = {column.name: column for column in fingerprint.columns} if fingerprint else {}
     as_format_1 = fingerprint is not None and not earlier
@@ -135,7 +157,7 @@ def _assembled(
     if not moments_only and is_total(values):
         frame = frame.iloc[:-1]
         read, values, remarks = interpret(frame.drop(columns=excluded), declared, codes)
-        notes.append("The last row is the sum of the others, and is left out.")
+        remarks[_ALL].append("The last row is the sum of the others, and is left out.")
     for name, remark in frame.attrs.get(REMARKS, {}).items():
         remarks[name].append(remark)
     for j, column in enumerate(read):
@@ -147,10 +169,23 @@ def _assembled(
     reasons = screen(read, values, declared, numbering_in_format_1 if as_format_1 else numbering)
     for j, column in enumerate(read):
         reason = earlier[column.name].set_aside if column.type and column.name in earlier else reasons.get(j, "")
-        read[j] = replace(column, set_aside=reason)
-    used = [j for j, column in enumerate(read) if not column.set_aside]
+        read[j] = replace(column, set_aside=reasons.get(j, "") if reason.startswith(LEVEL) else reason)
+    return frame, Cells(read, values, declared, excluded, moments_only), remarks
+
+
+def _assembled(
+    frame: pd.DataFrame,
+    cells: Cells,
+    recipe: dict[str, Any],
+    tidying: Tidying,
+    remarks: Mapping[str, list[str]],
+    notes: list[str],
+) -> Table:
+    excluded, subject, lags = recipe["exclude"], recipe["subject"], recipe["lags"]
+    cells, changes = tidied(cells, tidying)
+    read, values, used = cells.columns, cells.values, cells.used
     # Notes quote cells, and those of a column that is set aside may be people's names.
-    notes += [remark for j in used for remark in remarks[read[j].name]]
+    notes = [*notes, *remarks.get(_ALL, ()), *(text for j in used for text in remarks.get(read[j].name, ())), *changes]
     columns = {column.name: column for column in read} | {
         name: Column(name, None, set_aside="names the subject" if name == subject else "was excluded")
         for name in excluded
@@ -161,9 +196,9 @@ def _assembled(
     sample = Sample(
         values[used] if len(used) < len(read) else values,
         tuple(read[j].type or "continuous" for j in used),
-        moments_only=moments_only,
+        moments_only=cells.moments_only,
     )
-    described = tuple(columns[name] for name in frame)
+    described = tuple(columns[name] for name in dict.fromkeys([*frame, *columns]))
     if subject:
         numbers = _numbered_subjects(frame[subject])
         sample = replace(sample, groups=numbers) if lags else replace(sample, conditions=numbers)
@@ -177,7 +212,7 @@ def _assembled(
         described = tuple(c if c.set_aside else replace(c, blanks=c.blanks - int(empty.sum())) for c in described)
         notes.append(f"{empty.sum():,} row(s) are blank in every column used, and are left out.")
     factors = frozenset(name for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype))
-    return Table(described, sample, tuple(notes), recipe, factors)
+    return Table(described, sample, tuple(notes), recipe | {"tidying": tuple(tidying)}, factors)
 
 
 def _read_alike(column: Column, earlier: Column | None) -> bool:

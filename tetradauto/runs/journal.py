@@ -32,6 +32,13 @@ def started_with(folder: Path) -> tuple[int, str]:
     return 0, ""
 
 
+def knowledge_started_with(folder: Path) -> str:
+    """Its digest, or nothing."""
+    with contextlib.suppress(OSError, *_DAMAGE), (folder / JOURNAL).open("rb") as file:
+        return str(json.loads(file.readline())["knowledge"])
+    return ""
+
+
 class Journal:
     """The first line says what was searched. Trials are comparable only while that stays the same."""
 

@@ -19,9 +19,10 @@ from tetradauto.runs.assembly import assemble
 from tetradauto.runs.bootstrapping import bootstrap
 from tetradauto.runs.folder import claim, fingerprint_of
 from tetradauto.runs.jobs import GpuJob
-from tetradauto.runs.journal import started_with
+from tetradauto.runs.journal import knowledge_started_with, started_with
+from tetradauto.runs.preparing import Preparation
 from tetradauto.runs.run import Method, Run
-from tetradauto.runs.study import Study
+from tetradauto.runs.study import Study, bound_to
 from tetradauto.signals import terminated_late, uninterrupted
 from tetradauto.workers.pool import LocalPool, Pool
 
@@ -65,12 +66,17 @@ def _begin(data: DataSource, table_options: TableOptions, method: Method, stack:
     resumed: Path | None = folder.path if folder and method.resumes else None
     seed = options.seed if options.seed is not None else started_with(resumed)[0] if resumed else 0
     pool = stack.enter_context(_open_pool(method))
-    table = load_table(data, table_options, fingerprint_of(resumed) if resumed else None)
+    stated = as_knowledge(options.knowledge)
+    preparation = Preparation(stated, table_options, method.tidies, method.can_merge)
+    table = load_table(data, table_options, fingerprint_of(resumed) if resumed else None, preparation.choices)
+    knowledge, notes = preparation.defined(table)
+    if resumed and knowledge != stated and knowledge_started_with(resumed) == bound_to(table, stated).digest:
+        knowledge, notes = stated, []  # It began before formulas were recognised.
     if options.bootstrap and table.sample.moments_only:
         raise InputError("A bootstrap resamples rows, and a covariance matrix has none.")
     study = Study(
         table,
-        as_knowledge(options.knowledge),
+        knowledge,
         order_seed=seed if method.reorders_columns else None,
         standardised=method.standardises,
         device=options.device,
@@ -79,7 +85,9 @@ def _begin(data: DataSource, table_options: TableOptions, method: Method, stack:
     pool.load(study.problem)
     if options.device != "cpu" and pool.run(GpuJob()).status != "ok":
         raise InputError("torch finds no GPU. Leave out the option device, or install the extra 'neural' with CUDA.")
-    return Run(study, options, seed, started, pool, progress, folder, [Note(text, "table") for text in table.notes])
+    return Run(
+        study, options, seed, started, pool, progress, folder, [Note(text, "table") for text in (*table.notes, *notes)]
+    )
 
 
 def _open_pool(method: Method) -> Pool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tetradauto.data.sample import Sample
 from tetradauto.graph.model import Graph
 from tetradauto.posterior.ensembles import Resampling
 from tetradauto.posterior.model import Posterior
@@ -82,12 +83,18 @@ class Method(ABC):
     """For the workers, while the table is read."""
     reorders_columns = False
     standardises = False
+    tidies = False
+    """Whether indicators are merged, copies counted once and formulas recognised. Tetrad does none of that."""
     takes_data_sets = False
     resumes = False
     always_checks = False
     """Whether the model check runs for a result that goes to no folder."""
     shows_the_ensemble = False
     """Whether a bootstrap's vote replaces the graph."""
+
+    def can_merge(self, apart: Sample, merged: Sample) -> bool:
+        """Whether it does as well with categories in place of their indicators."""
+        return False
 
     @abstractmethod
     def find(self, run: Run) -> Finding:

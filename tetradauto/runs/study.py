@@ -4,7 +4,7 @@ import numpy as np
 
 from tetradauto.data.table import Table
 from tetradauto.graph.model import Graph
-from tetradauto.knowledge.constraints import bind
+from tetradauto.knowledge.constraints import Constraints, bind
 from tetradauto.knowledge.model import Knowledge, Tier
 from tetradauto.names import unused
 from tetradauto.search.problem import Problem
@@ -22,7 +22,7 @@ class Study:
     ) -> None:
         """Given an `order_seed`, the columns are ordered by it and their names, so that the file's order has no say."""
         self.table = table
-        self.constraints = bind(_time_order(table) + (knowledge or Knowledge()), table.names)
+        self.constraints = bound_to(table, knowledge or Knowledge())
         """Over all of the table's columns."""
         self.used, sample = table.used, table.sample
         """The table's column for each of the problem's variables."""
@@ -39,6 +39,12 @@ class Study:
         """Over all of the table's columns, and then any unmeasured variables that the algorithm found."""
         latent = [unused(name, self.table.names) for name in graph.latent]
         return graph.renamed([*self.names, *latent]).over([*self.table.names, *latent])
+
+
+def bound_to(table: Table, knowledge: Knowledge) -> Constraints:
+    """What is said of an indicator holds for its category."""
+    stand_ins = {member: name for member, name in table.tidying.stand_ins.items() if {member, name} <= {*table.names}}
+    return bind(_time_order(table) + knowledge, table.names, stand_ins)
 
 
 def _time_order(table: Table) -> Knowledge:

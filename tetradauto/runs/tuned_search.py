@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
 
+from tetradauto.data.sample import Sample
 from tetradauto.errors import InputError, SearchError
 from tetradauto.graph.model import Graph
 from tetradauto.learners.order.records import ORDER
@@ -40,7 +41,18 @@ class TunedSearch(Method):
         self.own, self.options, self.workers = own, options, options.workers
         self.budget, self.most_trials, self.resampling = budget_of(own), own.trials, Resampling(options.bootstrap)
         self.standardises, self.resumes = not own.preset, own.resume
+        self.tidies = not own.preset
         self.warm_ups = (start_java,) if own.preset or own.latent else (load_kernels, start_java)
+
+    def can_merge(self, apart: Sample, merged: Sample) -> bool:
+        """With hidden causes, a table of numbers has a far better loss than one with unordered categories."""
+        if merged.columns < 2 or (self.own.latent and apart.numeric):
+            return False
+        try:
+            plan_for(self.own, merged, 0, self.options.trial_limit)
+        except InputError:
+            return False
+        return True
 
     def find(self, run: Run) -> Finding:
         return _Stages(run, self.own).through()

@@ -12,7 +12,11 @@ write_tetrad(data, prefix, knowledge = NULL, overwrite = FALSE)
 \arguments{
 \item{df}{A data frame.}
 
+\item{data}{A data frame, or the path of a table. Factors are categories, and ordered factors are ratings.}
+
 \item{prefix}{The start of the files' names.}
+
+\item{knowledge}{From \code{\link[=knowledge]{knowledge()}}, or the path of a Tetrad knowledge file, or a list of those.}
 
 \item{overwrite}{Whether to replace them.}
 }

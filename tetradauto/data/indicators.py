@@ -14,24 +14,7 @@ from tetradauto.names import unused
 
 _ON = {"1", "true", "yes", "y", "t", "checked"}
 _OFF = {"0", "false", "no", "n", "f", "unchecked", "(blank)"}
-_SAYS_NOTHING = {
-    "is",
-    "has",
-    "had",
-    "was",
-    "did",
-    "any",
-    "ever",
-    "no",
-    "not",
-    "flag",
-    "ind",
-    "dummy",
-    "var",
-    "col",
-    "x",
-    "v",
-}
+_SAYS_NOTHING = re.compile(r"(?i)is|ha[sd]|was|did|any|ever|not?|flag|ind|dummy|var|col|x|v")
 _STEM_END = re.compile(r"[_.:=\s\[-]+|(?<=[a-z])(?=[A-Z0-9])")
 
 _MOST_CELLS = 5_000_000
@@ -109,7 +92,7 @@ def _sharing_a_stem(names: Sequence[str]) -> Iterator[list[int]]:
     by_stem = defaultdict(list)
     for j, name in enumerate(names):
         for stem in {name[: end.start()] for end in _STEM_END.finditer(name)}:
-            if stem and stem.casefold() not in _SAYS_NOTHING:
+            if stem and not _SAYS_NOTHING.fullmatch(stem):
                 by_stem[stem].append(j)
     return (by_stem[stem] for stem in sorted(by_stem, key=lambda s: (-len(by_stem[s]), s)) if len(by_stem[stem]) > 1)
 
@@ -135,11 +118,11 @@ def _beyond_doubt(members: list[int], counts: np.ndarray, rows: int) -> list[int
 
 
 def _stem_and_levels(names: Sequence[str]) -> tuple[str, list[str]]:
-    common = os.path.commonprefix(list(names))
-    ends = [end for end in _STEM_END.finditer(names[0]) if 0 < end.start() and end.end() <= len(common)]
+    common = os.path.commonprefix(list(names))  # noqa: RUF071, since these are no paths.
+    ends = [end for end in _STEM_END.finditer(names[0]) if end.start() and end.end() <= len(common)]
     start, end = ends[-1].span() if ends else (len(common), len(common)) if len(common) > 3 else (0, 0)
     levels = [name[end:].removesuffix("]") for name in names]
-    if common[:start].casefold() in _SAYS_NOTHING or not all(levels) or len(set(levels)) < len(levels):
+    if _SAYS_NOTHING.fullmatch(common[:start]) or not all(levels) or len(set(levels)) < len(levels):
         return "", list(names)
     return common[:start], levels
 

@@ -4,6 +4,7 @@ To drop ordinary ties would erase real links, so each test here is a reason to l
 with neighbours, which are distinct rows that differ in one column, and a model of the distinct rows predicts them.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -16,12 +17,18 @@ _LEAST_DISTINCT = 20
 """Fewer distinct rows are the cells of a small table of counts."""
 _HEAP = 10
 """A row with this many times the usual number of copies is a state that many cases share, such as all zeros."""
-_EXCESS = 2.5
+_EXCESS = 3
 """Ties over those that the model predicts. It leaves room for the links that a tree misses."""
 _CROWDED = 0.1
 """If the model ties this share of the distinct rows, they fill so much of their space that ties say nothing."""
 _NEIGHBOURS = 1.3
 """Neighbours over those that the model predicts. More show that it misses links, and so ties too."""
+_FEW_NEIGHBOURS = 0.05
+"""Neighbours for each tie. With so few the ties are copies, even if they fall on common values, as a join's may."""
+_LEAST_AMONG_NEIGHBOURS = 20
+"""Ties, where there are more neighbours than that. Simulated networks gave up to 16 that passed every other test."""
+_LEAST_COLUMNS = 5
+"""With fewer, the model is not trusted to excuse neighbours: on real tables it let ordinary ties pass for copies."""
 _FEW_LEVELS = 20
 """Columns with no more values than this can all be categories, in which heavy ties are ordinary."""
 _MODEL_ROWS, _MODEL_COLUMNS, _TREE_ROWS = 20_000, 40, 2000
@@ -30,35 +37,51 @@ _MODEL_ROWS, _MODEL_COLUMNS, _TREE_ROWS = 20_000, 40, 2000
 
 def rows_to_keep(columns: Sequence[np.ndarray]) -> np.ndarray | None:
     """A mask without the copies, or None if there are none. The order of the columns decides only close calls."""
-    keys = _keys(columns)
-    patterns = pd.factorize(keys)[0]
+    patterns = pd.factorize(_keys(columns))[0]
     counts = np.bincount(patterns)
     if (counts > 1).sum() < _LEAST_PATTERNS or len(counts) < _LEAST_DISTINCT:
         return None
+    # A common factor means that the whole table was repeated, ties and all. Equal counts may be a balanced design's.
+    if (times := np.gcd.reduce(counts)) > 1 and np.ptp(counts):
+        return pd.Series(patterns).groupby(patterns).cumcount().to_numpy() % times == 0
     heaps = counts > _HEAP * np.median(counts[counts > 1])
     first = np.unique(patterns, return_index=True)[1]
-    keep, tied = heaps[patterns], counts[(counts > 1) & ~heaps]
+    keep = heaps[patterns]
     keep[first] = True
     if 1 - keep.mean() < _LEAST_SHARE:
         return None
-    rng = np.random.default_rng(0)
-    some = rng.permutation(first)[:_MODEL_ROWS]
-    codes = sorted((pd.factorize(column[some], use_na_sentinel=False)[0] for column in columns), key=np.max)
-    uneven = np.bincount(counts).max() < len(counts) / 2 and keep.mean() < 0.5
-    if (uneven and codes[-1].max() < _FEW_LEVELS) or _some_columns_fix_the_rest(codes, len(tied), len(first), rng):
-        return None
+    return keep if _are_copies([column[first] for column in columns], np.where(heaps, 1, counts)) else None
+
+
+def _are_copies(distinct: Sequence[np.ndarray], counts: np.ndarray) -> bool:
+    """Given the distinct rows, and how often each occurs."""
+    rng, rows, tied = np.random.default_rng(0), len(counts), int((counts > 1).sum())
+    some = rng.permutation(rows)[:_MODEL_ROWS]
+    codes = sorted((pd.factorize(column[some], use_na_sentinel=False)[0] for column in distinct), key=np.max)
+    levels = [int(column.max()) + 1 for column in codes]
+    if levels[-1] <= _FEW_LEVELS and math.prod(levels[:-1]) < rows / _CROWDED and tied < rows:
+        return False  # The last column may follow from the others, and then no row has a neighbour.
+    if _some_columns_fix_the_rest(codes, tied, rows, rng):
+        return False
     drawn = _drawn(codes[-_MODEL_COLUMNS:], rng)
-    by_chance = _collisions(_keys(drawn)) * (len(first) / len(some)) ** 2
-    if by_chance > _CROWDED * len(first) or len(tied) < _EXCESS * by_chance + 3 * math.sqrt(by_chance):
-        return None
-    allowed = len(tied) / 2
-    if len(some) == len(first) and len(codes) <= _MODEL_COLUMNS:
-        predicted = sum(_neighbours(drawn))
-        allowed = max(allowed, _NEIGHBOURS * predicted + 3 * math.sqrt(predicted))
-    for count in _neighbours([column[first] for column in columns]):
-        if (allowed := allowed - count) < 0:
-            return None
-    return keep
+    by_chance = _collisions(_keys(drawn)) * (rows / len(some)) ** 2
+    if by_chance > _CROWDED * rows or tied < _EXCESS * by_chance + 3 * math.sqrt(by_chance):
+        return False
+    allowed = _FEW_NEIGHBOURS * tied
+    extra = counts[counts > 1] - 1  # Ordinary ties have a longer tail than a Poisson count.
+    if tied >= _LEAST_AMONG_NEIGHBOURS and extra.var() <= extra.mean() and not _common_values_tie(codes, counts[some]):
+        allowed = tied / 2
+        if len(some) == rows and (_LEAST_COLUMNS <= len(codes) <= _MODEL_COLUMNS or tied == rows):
+            predicted = sum(_neighbours(drawn))
+            allowed = max(allowed, _NEIGHBOURS * predicted + 3 * math.sqrt(predicted))
+    return all(count <= allowed for count in itertools.accumulate(_neighbours(distinct)))
+
+
+def _common_values_tie(codes: Sequence[np.ndarray], counts: np.ndarray) -> bool:
+    """Chance ties the rows whose values are common, and copying takes any. It is a rank correlation, past 3 errors."""
+    commonness = np.sum([np.log(np.bincount(column))[column] for column in codes], axis=0)
+    a, b = (pd.Series(each).rank().to_numpy() - (len(counts) + 1) / 2 for each in (commonness.round(6), counts))
+    return bool(a @ b * math.sqrt(len(counts)) > 3 * math.sqrt((a @ a) * (b @ b)))
 
 
 def _hashed(column: np.ndarray, place: int) -> np.ndarray:

@@ -1,18 +1,21 @@
 """Changes to a table that depend on the knowledge and on the method. A run stores them, to make them again."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from tetradauto.data.columns import Column, is_free_text
-from tetradauto.data.indicators import indicator_sets, merged
+from tetradauto.data.indicators import indicator_sets, merged, name_for
 from tetradauto.data.repeats import rows_to_keep
-from tetradauto.data.screening import LINEAR, uninformative
+from tetradauto.data.screening import LINEAR, sums_by_order, uninformative
 from tetradauto.errors import listing
 
 LEVEL = "is a level of"
+
+Categories = tuple[tuple[str, tuple[str, ...]], ...]
+"""Each one's name, with its indicators."""
 
 
 class Cells(NamedTuple):
@@ -36,8 +39,7 @@ class Cells(NamedTuple):
 
 
 class Tidying(NamedTuple):
-    merged: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """Each category, with its indicators."""
+    merged: Categories = ()
     derived: tuple[tuple[str, str], ...] = ()
     """Columns in a sum, each with the reason to set it aside, or with nothing if another goes in its place."""
     copies_once: bool = False
@@ -45,6 +47,23 @@ class Tidying(NamedTuple):
     @property
     def stand_ins(self) -> dict[str, str]:
         return {member: name for name, members in self.merged for member in members}
+
+
+def categories_in(cells: Cells) -> Categories:
+    found: Categories = ()
+    for members in indicator_sets(cells.columns, cells.values, cells.declared):
+        name = name_for(members, cells.columns, cells.values, {*cells.names, *cells.excluded, *dict(found)})
+        found += ((name, tuple(cells.names[j] for j in members)),)
+    return found
+
+
+def as_in_graph(joined: Collection[str], cells: Cells) -> Iterator[tuple[Tidying, list[str]]]:
+    """For a graph without its run, whose edges end at `joined`: it keeps those columns, and gets its categories."""
+    wanted = np.isin(cells.names, list(joined))
+    chosen = sums_by_order(cells.columns, cells.values, np.outer(wanted, ~wanted))[0]
+    derived = tuple((new.name, new.set_aside) for old, new in zip(cells.columns, chosen, strict=True) if old != new)
+    sets = categories_in(cells) if set(joined) - set(cells.names) else ()
+    yield Tidying(tuple(each for each in sets if each[0] in joined and set(joined).isdisjoint(each[1])), derived), []
 
 
 def tidied(cells: Cells, tidying: Tidying) -> tuple[Cells, list[str]]:
@@ -70,7 +89,7 @@ def tidied(cells: Cells, tidying: Tidying) -> tuple[Cells, list[str]]:
     if tidying.copies_once and cells.used and (keep := _without_copies(cells)) is not None:
         notes.append(
             f"{(~keep).sum():,} of the {len(keep):,} rows repeat another in every column used, far more than chance "
-            "would give, so each is counted once. If they are separate cases, add the option keep_repeats."
+            "would give, and are left out. If they are separate cases, add the option keep_repeats."
         )
         values = cells.values.compress(keep, axis=1)
         columns = [_recounted(column, row, cells.declared) for column, row in zip(columns, values, strict=True)]

@@ -7,18 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from tetradauto.data.formulas import Formula, formulas_among
-from tetradauto.data.indicators import indicator_sets, name_for
 from tetradauto.data.options import TableOptions
 from tetradauto.data.sample import Sample
 from tetradauto.data.screening import LINEAR, latest, sums_by_order
 from tetradauto.data.table import Table
-from tetradauto.data.tidying import Cells, Tidying, tidied
+from tetradauto.data.tidying import Categories, Cells, Tidying, categories_in, tidied
 from tetradauto.errors import InputError, listing
 from tetradauto.knowledge.constraints import Constraints, bind
 from tetradauto.knowledge.model import Claim, Knowledge
 from tetradauto.runs.study import bound_to
 
-_Sets = tuple[tuple[str, tuple[str, ...]], ...]
 _MOST_NAMED = 5
 """Formulas in one note. More would not be read."""
 
@@ -46,7 +44,7 @@ class Preparation:
         if sets:
             yield Tidying(() if merged else sets, derived, copies_once), notes
 
-    def _bound(self, cells: Cells, sets: _Sets, knowledge: Knowledge) -> Constraints:
+    def _bound(self, cells: Cells, sets: Categories, knowledge: Knowledge) -> Constraints:
         """Over the cells' columns first. A lag of every column may be named, as none is yet sure to be set aside."""
         names = list(dict.fromkeys([*cells.names, *cells.excluded, *(name for name, _ in sets)]))
         stand_ins = Tidying(sets).stand_ins
@@ -55,17 +53,14 @@ class Preparation:
         ]
         return bind(knowledge, names + lagged, stand_ins)
 
-    def _sets(self, cells: Cells) -> _Sets:
+    def _sets(self, cells: Cells) -> Categories:
         """Those that the knowledge does not tell apart."""
-        sets: _Sets = ()
-        for members in indicator_sets(cells.columns, cells.values, cells.declared):
-            name = name_for(members, cells.columns, cells.values, {*cells.names, *cells.excluded, *dict(sets)})
-            sets += ((name, tuple(cells.names[j] for j in members)),)
+        sets = categories_in(cells)
         if not sets or self._knowledge == Knowledge() or self._holds_for(cells, sets, sets):
             return sets
         return tuple(each for each in sets if self._holds_for(cells, sets, (each,)))
 
-    def _holds_for(self, cells: Cells, sets: _Sets, merged: _Sets) -> bool:
+    def _holds_for(self, cells: Cells, sets: Categories, merged: Categories) -> bool:
         """Whether it makes sense of these as categories. That one level is no cause says nothing of the others."""
         unmerged = tuple((name, ()) for name, _ in sets)
         bans = Knowledge.of((), (claim for claim in self._knowledge.claims if not claim.probability))
@@ -78,7 +73,7 @@ class Preparation:
         rows = (np.delete(forbidden[members], members, axis=1) for members in places)
         return all((row == row[0]).all() for row in rows)
 
-    def _earlier(self, cells: Cells, sets: _Sets) -> np.ndarray:
+    def _earlier(self, cells: Cells, sets: Categories) -> np.ndarray:
         """[a, b]: the knowledge has a before b. Its faults are left for the study to report."""
         size = len(cells.columns)
         with contextlib.suppress(InputError):
@@ -87,7 +82,7 @@ class Preparation:
             return by_tier | known.before | (known.forbidden.T & ~known.forbidden)
         return np.zeros((size, size), bool)
 
-    def _sums(self, cells: Cells, sets: _Sets, tidies: bool) -> tuple[tuple[tuple[str, str], ...], list[str]]:
+    def _sums(self, cells: Cells, sets: Categories, tidies: bool) -> tuple[tuple[tuple[str, str], ...], list[str]]:
         """The changes to what is set aside, and a note on the sums that the knowledge leaves open."""
         columns, names, unsettled, earlier = list(cells.columns), cells.names, [], None
         if any(column.set_aside.startswith(LINEAR) for column in columns):
@@ -147,8 +142,8 @@ class Preparation:
                 )
         if unsettled:
             notes.append(
-                f"To within rounding, {listing(unsettled, _MOST_NAMED)}. The data cannot say which column was computed, "
-                "so the edges among them may mislead. Putting it in a later tier than its parts would settle that."
+                f"To within rounding, {listing(unsettled, _MOST_NAMED)}. The data cannot say which column was "
+                "computed, so the edges among them may mislead. To settle that, put it in a later tier than its parts."
             )
         return knowledge, notes
 

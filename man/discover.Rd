@@ -61,7 +61,9 @@ fit(data, algorithm, ..., set = list(), knowledge = NULL, out = NULL, seed = NUL
 \item{resample_size}{The percentage of the rows in each resample.}
 \item{with_replacement}{Whether a resample may repeat a row.}
 \item{add_original}{Count the table itself as a further resample.}
-\item{...}{Further options and, for \code{fit}, the algorithm's settings.}
+\item{...}{Further options and, for \code{fit}, the algorithm's settings.
+
+\code{keep_repeats}: Count every row. Otherwise discover counts copies once, where there are far more than chance would give.}
 }
 
 % End of the options

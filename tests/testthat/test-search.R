@@ -44,6 +44,15 @@ test_that("exogenous, randomised and before reach the search", {
   expect_error(fit(collider(), "boss", knowledge = knowledge(before = list(a ~ d, d ~ a))), "cycle")
 })
 
+test_that("indicators are one category, and copies of rows are left out", {
+  table <- collider()
+  table <- cbind(table[c("c", "d")], model.matrix(~ kind - 1, data.frame(kind = cut(table$a, 3, c("Lo", "Mid", "Hi")))))
+  found <- discover(rbind(table, table), algorithms = "order", trials = 1, knowledge = knowledge(exogenous = "kind*"))
+  expect_true("kind" %in% found$edges$from)
+  expect_equal(found$rows, nrow(table))
+  expect_equal(causal_effect(found, "c", "d", data = table)$status, "identified")
+})
+
 test_that("errors are R conditions without a traceback", {
   error <- expect_error(fit(collider(), "bos"), "Did you mean 'boss'", class = "tetradauto_input_error")
   expect_no_match(conditionMessage(error), "Traceback|py_last_error")

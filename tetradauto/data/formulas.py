@@ -65,7 +65,7 @@ def formulas_among(columns: Sequence[Column], values: np.ndarray, numbers: Seque
     if len(numbers) < 2 or values.shape[1] < _LEAST_ROWS:
         return []
     rows = np.random.default_rng(0).permutation(values.shape[1])[:_MOST_ROWS]
-    block, found = values[np.ix_(numbers, rows)], dict[frozenset[int], Formula]()
+    block, found = values[np.ix_(np.array(numbers), rows)], dict[frozenset[int], Formula]()
     for product in (False, True):
         terms = np.log(np.abs(np.where(block == 0, np.nan, block))) if product else block
         for members in _close_fits(terms[:, : _SEARCH_CELLS // len(numbers)]):

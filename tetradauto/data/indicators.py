@@ -42,7 +42,7 @@ def indicator_sets(columns: Sequence[Column], values: np.ndarray, declared: Coll
 
     def consider(members: list[int], named: bool) -> None:
         chosen = [binary[i] for i in sorted(members)]
-        seen = int((~np.isnan(values[np.ix_(chosen, rows)]).all(axis=0)).sum())
+        seen = int((~np.isnan(values[np.ix_(np.array(chosen, int), rows)]).all(axis=0)).sum())
         if not named and counts[members].sum() < seen:
             members = _beyond_doubt(members, counts, seen)
             chosen = [binary[i] for i in sorted(members)]

@@ -136,7 +136,7 @@ def _drawn(codes: Sequence[np.ndarray], rng: np.random.Generator) -> list[np.nda
 
     A value that occurs once stands for all that were not seen, and so is new each time that it is drawn.
     """
-    rows, drawn = len(codes[0]), []
+    rows, drawn = len(codes[0]), list[np.ndarray]()
     for j, column in enumerate(codes):
         gains = [_gain(parent[:_TREE_ROWS], column[:_TREE_ROWS]) for parent in codes[:j]]
         donors = rng.integers(rows, size=rows)

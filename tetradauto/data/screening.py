@@ -134,4 +134,4 @@ def _linear_functions(
 
 
 def _in_sum(weights: np.ndarray, total: int, columns: Sequence[int]) -> list[int]:
-    return [columns[i] for i in np.flatnonzero(np.abs(weights) > 1e-3 * weights[total])]
+    return [columns[i] for i in np.flatnonzero(np.abs(weights) > 1e-3 * weights[total]).tolist()]

@@ -63,7 +63,8 @@ def ordered_class(dag: np.ndarray, known: np.ndarray, before: np.ndarray) -> np.
     if not before.any():
         return pdag
     steps = pdag | before
-    on_a_cycle = reachable(steps, before.any(axis=0)) & reachable(steps.T, before.any(axis=1))
+    earlier, later = np.nonzero(before)
+    on_a_cycle = reachable(steps, np.unique(later)) & reachable(steps.T, np.unique(earlier))
     nodes = np.flatnonzero(on_a_cycle)
     grid, forced = np.ix_(nodes, nodes), np.zeros_like(dag)
     part, first = pdag[grid], before[grid]

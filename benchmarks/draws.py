@@ -1,6 +1,6 @@
 """Simulated tables of many kinds, with their true graphs. Many have columns that look like the wrong end of an edge.
 
-    python benchmarks/draws.py FOLDER [--count N] [--seed S] [--kind KIND]
+python benchmarks/draws.py FOLDER [--count N] [--seed S] [--kind KIND]
 """
 
 import argparse

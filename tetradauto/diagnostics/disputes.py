@@ -11,8 +11,13 @@ _DISAGREEMENT = 2.0
 """The log Bayes factor, about 7 to 1, by which a graph without the knowledge must be better."""
 
 
-def disputed_arrows(landscape: Landscape, best: np.ndarray, rng: np.random.Generator, deadline: float) -> np.ndarray:
-    """[a, b]: forbidden arrows that the data favour, and required ones that they do not."""
+def disputed_arrows(
+    landscape: Landscape, best: np.ndarray, rng: np.random.Generator, deadline: float, *, with_directions: bool
+) -> np.ndarray:
+    """[a, b]: forbidden arrows that the data favour, and required ones that they do not.
+
+    Without `with_directions`, for a model that is doubted, only whether a pair is joined can be disputed.
+    """
     evidence, constraints = landscape.evidence, landscape.constraints
     if not constraints.restricts:
         return np.zeros_like(best)
@@ -21,5 +26,5 @@ def disputed_arrows(landscape: Landscape, best: np.ndarray, rng: np.random.Gener
     free = search.dag()
     if evidence.of(free) - evidence.of(best) < _DISAGREEMENT:
         return np.zeros_like(best)
-    allowed = cpdag(free) & ~constraints.forbidden
+    allowed = (cpdag(free) if with_directions else free | free.T) & ~constraints.forbidden
     return (free & ~allowed & ~allowed.T) | (constraints.required & ~(free | free.T))

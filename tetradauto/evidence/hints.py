@@ -12,11 +12,11 @@ _MOST_HINTS = 3
 """For each child. One is enough to keep a family, and the search then finds the rest."""
 
 
-def residual_of(design: Design, child: int, parents: set[int], rows: slice) -> np.ndarray:
+def residual_of(design: Design, child: int, parents: set[int], rows: slice | np.ndarray) -> np.ndarray:
     """[column, row]: what a regression on the parents' whole blocks leaves of the child's plain part."""
     own = design.columns[design.start[child] : design.start[child] + design.plain_width[child], rows]
     inputs = [design.start[parent] + k for parent in sorted(parents) for k in range(design.width[parent])][:MAX_WIDTH]
-    terms = design.columns[inputs, rows].astype(float)
+    terms = np.array([design.columns[column, rows] for column in inputs], float).reshape(-1, own.shape[1])
     return own - np.linalg.solve(terms @ terms.T + 1e-6 * np.eye(len(terms)), terms @ own.T).T @ terms
 
 

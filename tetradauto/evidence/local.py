@@ -1,6 +1,6 @@
 """The local score of a child with its parents, which averages over the families:
 
-log(sum_f weight[f] * bayes_factor[f]) / temperature + log(prod_parent edge_odds[parent] / (k + 1))
+log(sum_f weight[f] * bayes_factor[f]) + log(prod_parent edge_odds[parent] / (k + 1))
 
 The edge odds are for a parent that comes before its child, and 1 / (k + 1) is the chance that all k do in a random
 order. Equivalent DAGs have the same sizes of parent sets, so this prior favours no direction among them.
@@ -40,8 +40,8 @@ class Mixture(NamedTuple):
     """[variant]: from the last call."""
     log_edge_odds: np.ndarray
     """[child, parent]"""
-    temperature: np.ndarray
-    """One number, in an array so that it can be changed."""
+    saturation: np.ndarray
+    """[child]: the log likelihood ratio past which gains are discounted. It is infinite unless the model is doubted."""
 
 
 def _sum_over_families(count: int) -> Callable[..., tuple[float, float]]:
@@ -88,6 +88,16 @@ _sum_over_all = _sum_over_families(len(FAMILIES))
 
 
 @kernel
+def _discount(log_factor: float, parents: int, saturation: float, rows: float) -> float:
+    """Past saturation, a gain counts by the variance that it removes, and no longer by its share of what is left.
+
+    The parents' cost, taken as Schwarz's, is not discounted.
+    """
+    excess = max(0.0, log_factor + parents * math.log(rows) / 2 - saturation)
+    return excess + rows / 2 * math.expm1(-2 * excess / rows) if excess else 0.0
+
+
+@kernel
 def _local_score(mixture: Mixture, child: int, parents: np.ndarray) -> float:
     """The formula at the top of this file, with the weights of the families that apply scaled to sum to 1."""
     design = mixture.shared.design
@@ -95,7 +105,8 @@ def _local_score(mixture: Mixture, child: int, parents: np.ndarray) -> float:
         return 0.0
     mixture.log_factors[:] = DOES_NOT_APPLY
     total, unused = _sum_over_all(mixture, child, parents, design.child_type[child])
-    score = (total - math.log1p(-unused) if total > -np.inf else total) / mixture.temperature[0]
+    score = total - math.log1p(-unused) if total > -np.inf else total
+    score -= _discount(score, len(parents), mixture.saturation[child], mixture.shared.rows)
     score -= math.log1p(len(parents))
     for parent in parents:
         score += mixture.log_edge_odds[child, parent]

@@ -1,6 +1,7 @@
 """The evidence score of one complete table."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -62,7 +63,7 @@ class Evidence:
             log_weights=np.zeros(variants),
             log_factors=np.zeros(variants),
             log_edge_odds=np.zeros((sample.columns, sample.columns), np.float32),
-            temperature=np.ones(1),
+            saturation=np.full(sample.columns, np.inf),
         )
         self.handle = handle_of(self.mixture)
         self.prior, self._probable = prior, probable
@@ -74,7 +75,7 @@ class Evidence:
         mixture, shared = self.mixture, self.mixture.shared
         if prior.edge_odds != self.prior.edge_odds:
             self._set_edge_odds(prior.edge_odds)
-        self.prior, mixture.temperature[0] = prior, prior.temperature
+        self.prior = prior
         with np.errstate(divide="ignore"):
             for place, family in enumerate(FAMILIES):
                 total = sum(sum(rival.weights(prior)) for rival in families_for(family.child))
@@ -84,6 +85,16 @@ class Evidence:
             shared.noise.log_weights[:] = np.log(prior.noise_shapes)
             effect_prior = build_effect_prior(shared.design, self.rows, prior.effect_sizes)
             shared.effect_prior.log_weight[:] = effect_prior.log_weight
+
+    @contextlib.contextmanager
+    def with_noise_floor(self, share: float) -> Iterator[None]:
+        """Meanwhile, a number's parents are judged as if at least this share of its variance were noise."""
+        for child in np.flatnonzero(self.children("number")):
+            self.mixture.saturation[child] = self.local(child, ()) - self.rows / 2 * np.log(share)
+        try:
+            yield
+        finally:
+            self.mixture.saturation[:] = np.inf
 
     def _set_edge_odds(self, odds: float) -> None:
         log_odds, observed = self.mixture.log_edge_odds, self.sample.observed

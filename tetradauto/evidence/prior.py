@@ -26,8 +26,6 @@ class Prior:
     effect_sizes: np.ndarray = field(default_factory=lambda: np.full(len(EFFECT_SIZES), 1 / len(EFFECT_SIZES)))
     edge_odds: float = 0.1
     """Of an arrow from an earlier variable to a later one, where the knowledge gives it no probability."""
-    temperature: float = 1.0
-    """Divides every log marginal likelihood. At 1 the score is Bayes's rule, and above 1 the data count for less."""
 
     @property
     def gaussian(self) -> bool:

@@ -61,6 +61,11 @@ class Constraints:
         """Edges that, if present, can only point this way."""
         return self.forbidden.T
 
+    @property
+    def precedes(self) -> np.ndarray:
+        """Pairs that every causal order has this way round."""
+        return self.before | self.required
+
     def beyond_tiers(self) -> tuple[list[int], np.ndarray]:
         """The tiers that have no edges inside, and the bans that neither tiers nor required edges imply."""
         tiers, closed = self.tiers, []

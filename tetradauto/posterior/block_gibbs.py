@@ -7,6 +7,8 @@ ancestors. A choice of sets is acyclic exactly when the signatures form a DAG ov
 layering: its roots, then the roots of what is left, and so on. So summing over layerings counts every graph once, where
 summing over orders would count it once for each order that it fits (Kuipers and Moffa, 2017).
 
+A variable that is known to come before another counts as its parent here, though not in the score.
+
 Subsets of the block are bit masks, and all weights are logarithms.
 """
 
@@ -32,6 +34,9 @@ class BlockWork(NamedTuple):
     """[place in the block]: the variable."""
     order: np.ndarray
     """The variables, in an order that the graph roughly follows."""
+    earlier_start: np.ndarray
+    earlier: np.ndarray
+    """Those known to come before each variable, from its place in `earlier_start` to the next one's."""
     below: np.ndarray
     """[variable]: the members that are it or its ancestors."""
     signatures: np.ndarray
@@ -46,11 +51,13 @@ class BlockWork(NamedTuple):
     """[subset]: its weight as the next layer."""
 
 
-def build_block_work(order: np.ndarray, candidates: Candidates) -> BlockWork:
+def build_block_work(order: np.ndarray, candidates: Candidates, before: np.ndarray) -> BlockWork:
     subsets = 1 << BLOCK_SIZE
     return BlockWork(
         members=np.zeros(BLOCK_SIZE, np.int64),
         order=order.astype(np.int64),
+        earlier_start=np.append(0, before.sum(axis=0).cumsum()),
+        earlier=np.ascontiguousarray(np.nonzero(before.T)[1]),
         below=np.zeros(len(order), np.int64),
         signatures=np.zeros(len(candidates.keys), np.int64),
         within=np.zeros((BLOCK_SIZE, subsets)),
@@ -71,11 +78,20 @@ def mark_descendants(sets: ParentSets, work: BlockWork, size: int) -> None:
     while changed:
         changed = False
         for variable in work.order:
-            marks = below[variable]
+            marks = below[variable] | _marks_of_earlier(work, variable)
             for place in range(sets.sizes[variable]):
                 marks |= below[sets.members[variable, place]]
             if marks != below[variable] and not _is_member(work, size, variable):
                 below[variable], changed = marks, True
+
+
+@inline
+def _marks_of_earlier(work: BlockWork, variable: int) -> int:
+    """The union of `below` over those known to come before it."""
+    marks = 0
+    for place in range(work.earlier_start[variable], work.earlier_start[variable + 1]):
+        marks |= work.below[work.earlier[place]]
+    return marks
 
 
 @inline
@@ -144,8 +160,9 @@ def _weigh_signatures(candidates: Candidates, work: BlockWork, size: int) -> Non
     for place in range(size):
         child, within = work.members[place], work.within[place]
         within[: 1 << size] = -np.inf
+        known = _marks_of_earlier(work, child)
         for found in range(candidates.start[child], candidates.start[child + 1]):
-            signature = 0
+            signature = known
             for parent in candidates.members[found]:
                 signature |= work.below[parent] if parent >= 0 else 0
             work.signatures[found] = signature

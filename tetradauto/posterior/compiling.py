@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tetradauto.evidence.jit import last_edited
-from tetradauto.posterior.chain import advance
+from tetradauto.posterior.chain import advance, seed_draws
 from tetradauto.posterior.sampling import sample
 from tetradauto.search.compiling import compile_search
 from tetradauto.search.order_search import OrderSearch
@@ -23,4 +23,5 @@ def is_compiled() -> bool:
 @functools.cache
 def compile_sampler() -> None:
     landscape = landscape_of(compile_search(), math.inf)
+    seed_draws(0)
     sample(OrderSearch(landscape, np.arange(landscape.size), np.random.default_rng(0), math.inf), 1, 1, math.inf)

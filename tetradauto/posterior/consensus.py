@@ -1,20 +1,20 @@
 """From many DAGs to the one valid graph with the fewest errors to expect."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tetradauto.deadlines import is_past
-from tetradauto.graph.equivalence import from_parents, reversible_edges, rows_as_sets
+from tetradauto.graph.equivalence import from_parents, rows_as_sets
 from tetradauto.graph.paths import reachable
 from tetradauto.knowledge.conforming import obedient_dag
 from tetradauto.knowledge.constraints import Constraints
+from tetradauto.knowledge.ordering import ordered_class
 from tetradauto.posterior.model import Parents
+from tetradauto.posterior.ties import Arrow, LocalScore, arrows_of, lines_of, thinned
 
-IDENTIFIED = 0.85
-"""How probable a direction must be to be drawn where the equivalence class leaves it open: about 6 to 1."""
 _LINE_FOR_ARROW, _WRONG_ARROW, _FALSE_EDGE = 0.65, 0.1, -1.15
 """What showing an edge is worth, against 1 for the right mark and 0 for leaving the pair apart.
 
@@ -25,10 +25,6 @@ _SPLIT_VOTE = 0.3
 """The probability that the likeliest of up to three near copies of a cause is sure to have."""
 _NEEDED = 10.0
 """Nats. A graph that one more edge makes 20,000 times likelier is not one that the posterior believes."""
-_MOST_ARROWS = 200_000
-"""Over all the draws whose equivalence classes are worked out, which takes about half a second for so many."""
-
-Arrow = tuple[int, int]
 
 
 class _Class(NamedTuple):
@@ -43,14 +39,14 @@ class _Loss:
 
     def __init__(self, classes: Sequence[_Class], presence: np.ndarray) -> None:
         undirected = _frequencies((each.lines for each in classes), len(presence))
-        directed = _frequencies((_arrows(each.dag) for each in classes), len(presence)) - undirected
+        directed = _frequencies((arrows_of(each.dag) for each in classes), len(presence)) - undirected
         undirected, absent = undirected + undirected.T, _FALSE_EDGE * (1 - presence)
         self.as_arrow = directed + _WRONG_ARROW * (presence - directed) + absent
         self.as_line = undirected + _LINE_FOR_ARROW * (presence - undirected) + absent
         self._ideal = np.maximum(np.maximum(self.as_arrow, self.as_arrow.T), self.as_line).clip(0)
 
     def _by_edge(self, shown: _Class) -> dict[Arrow, float]:
-        return {edge: (self.as_line if edge in shown.lines else self.as_arrow)[edge] for edge in _arrows(shown.dag)}
+        return {edge: (self.as_line if edge in shown.lines else self.as_arrow)[edge] for edge in arrows_of(shown.dag)}
 
     def worth(self, shown: _Class) -> float:
         return sum(self._by_edge(shown).values())
@@ -67,20 +63,18 @@ def consensus(
     draws: Sequence[Parents],
     best: Parents,
     constraints: Constraints,
-    identifiable: np.ndarray,
-    local_score: Callable[[int, set[int]], float],
+    known: np.ndarray,
+    local_score: LocalScore,
     deadline: float,
 ) -> np.ndarray:
     """A PDAG. It climbs pair by pair from the best DAG, from the majority's, and from the most typical draw.
 
-    arrows[a, b] is the probability of a -> b. `identifiable` marks the variables between which the score can tell
-    equivalent DAGs apart.
+    arrows[a, b] is the probability of a -> b. A `known` edge is an arrow whatever its class says.
     """
     presence = arrows + arrows.T
-    known = constraints.known_arrows | ((arrows > IDENTIFIED * presence) & np.outer(identifiable, identifiable))
 
     def class_of(dag: Parents) -> _Class:
-        return _Class(dag, reversible_edges(dag, (edge for edge in _arrows(dag) if known[edge])))
+        return _Class(dag, lines_of(dag, known))
 
     def climb(shown: _Class) -> _Class:
         value, improved = loss.worth(shown), True
@@ -92,21 +86,30 @@ def consensus(
                         shown, value, improved = other, new, True
         return shown
 
-    classes = [class_of(draw) for draw in draws[:: 1 + len(draws) * len(_arrows(best)) // _MOST_ARROWS]]
+    classes = [class_of(draw) for draw in thinned(draws)]
     loss = _Loss(classes, presence)
     likely = np.maximum(loss.as_arrow, loss.as_line) * (arrows >= arrows.T) > 0
-    majority = rows_as_sets(obedient_dag(likely, constraints)[0].T)
-    starts = [class_of(best), class_of(majority), max(classes, key=loss.worth)]
+    voted = rows_as_sets(obedient_dag(likely, constraints)[0].T)
+    starts = [class_of(best), class_of(voted), max(classes, key=loss.worth)]
     final = max(map(climb, sorted(starts, key=loss.worth, reverse=True)), key=loss.worth)
     final = class_of(_with_needed_edges(final.dag, arrows, constraints, local_score, deadline))
     pdag = from_parents(final.dag, len(best))
+    if constraints.before.any():
+        return ordered_class(pdag, known, constraints.before)
     for a, b in final.lines:
         pdag[b, a] = True
     return pdag
 
 
+def majority(arrows: np.ndarray, constraints: Constraints, local_score: LocalScore, deadline: float) -> np.ndarray:
+    """A DAG of the edges that are likelier than not, each in its likelier direction. It is for draws of no one class."""
+    likely = (arrows + arrows.T > 0.5) & (arrows >= arrows.T)
+    dag = rows_as_sets(obedient_dag(likely, constraints)[0].T)
+    return from_parents(_with_needed_edges(dag, arrows, constraints, local_score, deadline), len(dag))
+
+
 def _with_needed_edges(
-    dag: Parents, arrows: np.ndarray, known: Constraints, local_score: Callable[[int, set[int]], float], deadline: float
+    dag: Parents, arrows: np.ndarray, known: Constraints, local_score: LocalScore, deadline: float
 ) -> Parents:
     """Near copies of a cause split its vote, so neither wins although every draw has one. This adds the likelier."""
     contenders = np.argwhere(arrows >= _SPLIT_VOTE).tolist()
@@ -117,10 +120,6 @@ def _with_needed_edges(
         if missing and local_score(b, dag[b] | {a}) - local_score(b, dag[b]) > _NEEDED:
             dag = next((other for other in _variants(dag, a, b, known) if a in other[b]), dag)
     return dag
-
-
-def _arrows(dag: Parents) -> list[Arrow]:
-    return [(a, b) for b, group in enumerate(dag) for a in group]
 
 
 def _frequencies(edge_sets: Iterable[Iterable[Arrow]], size: int) -> np.ndarray:
@@ -141,7 +140,7 @@ def _variants(dag: Parents, a: int, b: int, constraints: Constraints) -> list[Pa
         return []
     apart = list(dag)
     apart[a], apart[b] = dag[a] - {b}, dag[b] - {a}
-    variants, steps = [apart] if apart != dag else [], from_parents(apart, len(dag))
+    variants, steps = [apart] if apart != dag else [], from_parents(apart, len(dag)) | constraints.before
     for cause, effect in ((a, b), (b, a)):
         if (
             cause not in dag[effect]

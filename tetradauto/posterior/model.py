@@ -80,8 +80,8 @@ class Refined(NamedTuple):
     """None if the time ran out first."""
     disputed: np.ndarray
     """[a, b]: forbidden arrows that the data favour, and required ones that they do not."""
-    uneven: tuple[int, ...]
-    """The variables whose noise varies with their causes."""
+    trust: float
+    """The share of the posterior that follows the evidence's own directions. The cues give the rest."""
 
 
 def arrow_matrix(edges: Iterable[EdgeProbability], size: int) -> np.ndarray:

@@ -1,7 +1,5 @@
 """From the best trials to the answer: polish their graphs, sample around the best, and sum the draws up."""
 
-import itertools
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,11 +7,16 @@ import numpy as np
 
 from tetradauto.deadlines import is_past, part_way
 from tetradauto.diagnostics.disputes import disputed_arrows
+from tetradauto.diagnostics.misfit import misfit_of
 from tetradauto.graph.equivalence import rows_as_sets
 from tetradauto.graph.model import Graph
-from tetradauto.posterior.consensus import consensus
-from tetradauto.posterior.model import Posterior, Refined
-from tetradauto.posterior.sampling import Draws, sample
+from tetradauto.posterior.consensus import consensus, majority
+from tetradauto.posterior.cued_orders import sample_by_cues
+from tetradauto.posterior.cues import cues_of
+from tetradauto.posterior.model import Parents, Posterior, Refined
+from tetradauto.posterior.sampling import LEAST_DRAWS, Draws, sample
+from tetradauto.posterior.ties import known_arrows, told_apart, with_ties_halved
+from tetradauto.posterior.weights import earliness, trust_in
 from tetradauto.search.extension import best_extension
 from tetradauto.search.landscape import Landscape
 from tetradauto.search.order_search import OrderSearch
@@ -22,14 +25,17 @@ from tetradauto.search.survey import landscape_of
 
 _CHAINS, _ROUNDS = 4, 150
 """Four chains are the usual least for comparing them. 600 independent draws would give a standard error of 0.02."""
-_BOOTSTRAPS = 9
-"""Where the noise is uneven. Each counts as a third of the evidence's own draws, so that they have three quarters."""
-_LEAST_DRAWS = 10
-"""Fewer give no probabilities worth stating, and a worse graph than the best one found."""
+ROUNDS_FOR_CUES = 25
+"""Of the chains, where their directions are only one cue among many."""
+_CUED_DRAWS = 300
+"""They are independent, so a presence has a standard error below 0.03."""
+_NOISE_FLOOR = 0.5
+"""The share of a number's variance that counts as noise where the model is doubted, however little is left.
+
+Once parents explain most of a number, what is left is largely the model's own error, and further parents feed on that.
+"""
 _STORED_DRAWS = 100
 """Enough for an effect's interval, which needs a regression for each different one."""
-_LEAST_CHECK = 0.3
-"""Seconds for the check of the noise, which is all that it takes up to a few hundred columns."""
 
 
 def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, deadline: float) -> Refined:
@@ -37,19 +43,52 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     landscape, rng = landscape_of(problem, deadline), np.random.default_rng(seed)
     evidence, constraints = landscape.evidence, problem.constraints
     best = _polish(landscape, graphs, rng, effort, deadline)
-    disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15))
-    uneven = ()
-    draws = _sample(landscape, best, rng, round(_ROUNDS * effort), part_way(deadline, 0.85))
-    identifiable = problem.sample.continuous
-    parents, posterior = rows_as_sets(best.T), None
-    if draws is None or len(draws.dags) < _LEAST_DRAWS:
-        pdag = consensus(best * 1.0, [parents], parents, constraints, identifiable, evidence.local, deadline)
-    else:
-        pdag = consensus(draws.arrows, draws.dags, parents, constraints, identifiable, evidence.local, deadline)
-        arrows = draws.arrows
-        stored = [draws.dags[place] for place in np.sort(rng.permutation(len(draws.dags))[:_STORED_DRAWS])]
-        posterior = Posterior.of_dags(problem.nodes, arrows, stored, draws.count, draws.agreement)
-    return Refined(problem.graph(pdag, "cpdag"), posterior, disputed, uneven)
+    trust = 1.0 if problem.sample.moments_only else trust_in(misfit_of(evidence, best, constraints.forbidden, rng))
+    disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15), with_directions=trust == 1)
+    rounds = round((_ROUNDS if trust else ROUNDS_FOR_CUES) * effort)
+    draws, known = sample_by_evidence(landscape, best, rounds, rng, part_way(deadline, 0.3 + 0.55 * trust))
+    if trust < 1:
+        cues = cues_of(problem.given, problem.sample, draws.arrows, part_way(deadline, 0.3))
+        with evidence.with_noise_floor(_NOISE_FLOOR):
+            doubted = Landscape(evidence, constraints)
+            doubted.use_joint_sets(landscape.rules.joint)
+            count, by = round(_CUED_DRAWS * effort), part_way(deadline, 0.9)
+            cued = sample_by_cues(doubted, earliness(cues), draws.arrows, count, rng, by)
+            draws = _mixed(draws, cued, trust, rng)
+            if trust < 0.5:
+                pdag = majority(draws.arrows, constraints, evidence.local, deadline)
+    if trust >= 0.5:
+        pdag = consensus(draws.arrows, draws.dags, rows_as_sets(best.T), constraints, known, evidence.local, deadline)
+    posterior = None
+    if draws.count >= LEAST_DRAWS:
+        stored = _some(draws.dags, _STORED_DRAWS, rng)
+        posterior = Posterior.of_dags(problem.nodes, draws.arrows, stored, draws.count, draws.agreement)
+    return Refined(problem.graph(pdag, "cpdag"), posterior, disputed, trust)
+
+
+def sample_by_evidence(
+    landscape: Landscape, best: np.ndarray, rounds: int, rng: np.random.Generator, deadline: float
+) -> tuple[Draws, np.ndarray]:
+    """With the arrows that are known beyond their class. If the time allows too few draws, the best DAG is the one."""
+    parents = rows_as_sets(best.T)
+    told = told_apart(parents, landscape.evidence.local)
+    draws = sample(OrderSearch(landscape, best, rng, deadline), _CHAINS, rounds, deadline)
+    if draws is None or len(draws.dags) < LEAST_DRAWS:
+        draws = Draws(best * 1.0, [parents], 1, None)
+    known = known_arrows(draws.arrows, told, landscape.constraints)
+    return replace(draws, arrows=with_ties_halved(draws.arrows, draws.dags, told, known)), known
+
+
+def _mixed(own: Draws, cued: Draws, trust: float, rng: np.random.Generator) -> Draws:
+    """The evidence's draws and the cues', in the proportion of the trust."""
+    total = max(len(own.dags), len(cued.dags))
+    dags = _some(own.dags, round(trust * total), rng) + _some(cued.dags, total - round(trust * total), rng)
+    count = round(trust * own.count + (1 - trust) * (cued.count or min(own.count, total)))
+    return Draws(trust * own.arrows + (1 - trust) * cued.arrows, dags, count, own.agreement if trust >= 0.5 else None)
+
+
+def _some(dags: Sequence[Parents], count: int, rng: np.random.Generator) -> list[Parents]:
+    return [dags[place] for place in np.sort(rng.permutation(len(dags))[:count])]
 
 
 def _polish(
@@ -64,11 +103,3 @@ def _polish(
             search.improve(round(2 * landscape.size * effort))
             found.append(search.dag())
     return max(found, key=landscape.evidence.of)
-
-
-def _sample(
-    landscape: Landscape, best: np.ndarray, rng: np.random.Generator, rounds: int, deadline: float
-) -> Draws | None:
-    return sample(OrderSearch(landscape, best, rng, deadline), _CHAINS, rounds, deadline)
-
-

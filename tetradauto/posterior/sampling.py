@@ -13,6 +13,8 @@ from tetradauto.posterior.chain import advance
 from tetradauto.posterior.model import Agreement, Parents
 from tetradauto.search.order_search import OrderSearch
 
+LEAST_DRAWS = 10
+"""Fewer give no probabilities worth stating, and a worse graph than the best one found."""
 _BURN_IN = 15
 """Rounds that are not counted. A chain starts from a likely graph, and has only to forget the pilot's lean."""
 _LEAST_PAIRS = 220
@@ -47,7 +49,7 @@ class _Chains:
 
     def _list_candidates(self, deadline: float) -> None:
         self._candidates = candidates_around(self._landscape, self._seen, deadline)
-        self._work = build_block_work(self._order, self._candidates)
+        self._work = build_block_work(self._order, self._candidates, self._landscape.constraints.before)
 
     def burn_in(self, deadline: float) -> None:
         """What the chains find meanwhile joins the candidates, which are fixed from then on."""
@@ -56,7 +58,7 @@ class _Chains:
                 break
             self._seen.append(self.states[chain].copy())
         else:
-            self._list_candidates(math.inf)
+            self._list_candidates(deadline)
         self.counts[:], self.sweeps[:] = 0, 0
 
     def run_round(self, chain: int, deadline: float) -> bool:

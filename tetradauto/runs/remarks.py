@@ -53,11 +53,11 @@ def on_refinement(refined: Refined, study: Study) -> Iterator[Note]:
             "minute runs them for longer.",
             "posterior",
         )
-    if refined.uneven:
+    if refined.trust < 1 and refined.graph.edges:
+        how_far = "rest" if refined.trust < 0.5 else "rest in part"
         yield Note(
-            f"The noise of {listing(sorted(names[j] for j in refined.uneven))} varies with its causes. The data then "
-            "say little about directions, whose probabilities are held near a half. Knowledge of what came first "
-            "would settle more.",
+            f"The model is not seen to fit well enough to tell cause from effect, so directions {how_far} on cues in "
+            "the columns, which are right about three times in four. Knowledge of what came first would settle more.",
             "noise",
         )
     if not study.problem.sample.lags:  # The past's own edges are forbidden only so as not to seek them twice.

@@ -41,6 +41,7 @@ class Landscape:
         self.cache = self._new_cache()
         self.rules = Rules(
             required=np.ascontiguousarray(constraints.required.T),
+            ordered=np.ascontiguousarray(constraints.precedes | constraints.precedes.T),
             span=_spans(constraints.tiers),
             joint=JointSets(np.zeros(size + 1, np.int64), np.zeros((0, 1), np.int32), np.zeros(0)),
             cutoff=_VALLEY * max(1.0, evidence.rows / 1000),

@@ -25,6 +25,8 @@ class Rules(NamedTuple):
 
     required: np.ndarray
     """[child, parent]"""
+    ordered: np.ndarray
+    """[a, b]: whether the knowledge says which of the two comes first."""
     span: np.ndarray
     """[variable]: the first and the last position that its tier allows."""
     joint: JointSets
@@ -102,7 +104,7 @@ def _slide(
     copy_row(sets, node, moving)
     while at != end and (commit or change > -rules.cutoff):
         other = state.order[at + step]
-        if rules.required[other, node] or rules.required[node, other]:
+        if rules.ordered[node, other]:
             break
         at += step
         state.rank[node] = state.rank[other] + step

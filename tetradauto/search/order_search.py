@@ -6,6 +6,7 @@ import numpy as np
 
 from tetradauto.deadlines import is_past
 from tetradauto.graph.equivalence import topological_order
+from tetradauto.knowledge.conforming import obedient_dag
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.search.landscape import Landscape
 from tetradauto.search.moves import CLIMB, JUMP, Ordering, move, settle
@@ -22,7 +23,9 @@ class OrderSearch:
         """`start` is a DAG that obeys the knowledge, or an order of the variables."""
         self.landscape, self.rng, self.deadline = landscape, rng, deadline
         if start.ndim == 2:
-            dag, order = start, np.array(topological_order(start), np.int32)
+            known = landscape.constraints
+            dag = obedient_dag(start, known)[0] if known.before.any() else start
+            order = np.array(topological_order(dag | known.before), np.int32)
         else:
             dag, order = landscape.constraints.required, _repaired(start, landscape.constraints)
         order = order[landscape.rules.span[order, 0].argsort(kind="stable")]
@@ -84,10 +87,10 @@ class OrderSearch:
 
 
 def _repaired(order: np.ndarray, constraints: Constraints) -> np.ndarray:
-    """Sorted by tier, with each required cause before its effect."""
-    key = (constraints.tiers * len(order) + order.argsort()).astype(float)
-    for child in (topological_order(constraints.required) or ()) if constraints.required.any() else ():
-        key[child] = max(key[child], key[constraints.required[:, child]].max(initial=-np.inf) + 1e-4)
+    """Sorted by tier, with each variable after those that are known to precede it."""
+    key, first = (constraints.tiers * len(order) + order.argsort()).astype(float), constraints.precedes
+    for child in (topological_order(first) or ()) if first.any() else ():
+        key[child] = max(key[child], key[first[:, child]].max(initial=-np.inf) + 1e-4)
     return key.argsort(kind="stable").astype(np.int32)
 
 

@@ -49,7 +49,12 @@ class Problem:
     constraints: Constraints
     survey: Survey | None = None
     device: str = "cpu"
+    given: Sample = field(init=False, repr=False)
+    """The sample with its blanks, which a survey then draws."""
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.given = self.sample
 
     @property
     def nodes(self) -> list[str]:

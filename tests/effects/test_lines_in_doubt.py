@@ -124,3 +124,11 @@ def test_a_bootstrap_of_dags_that_disagree_gives_lines_and_a_pag_is_left_alone()
     assert all(e.direction >= 0.6 if e.edge == "-->" else 0.2 <= e.direction <= 0.8 for e in result.edges)
     pag = fit(collider(), "fci", bootstrap=3, workers=1)
     assert pag.dag is None and "A o-> C" in edges(pag)
+
+
+@pytest.mark.parametrize("chance", [0.55, 0.7, 0.9])
+def test_no_path_leads_against_before(monkeypatch, tmp_path, chance):
+    known = Knowledge(before=[("C", "A")])
+    result = discovered(monkeypatch, chain(), "A-B B-C", {"AB": chance, "BC": chance}, knowledge=known, out=tmp_path)
+    assert {"A --> B", "B --> C"} not in (edges(result), edges(result.dag)) and load_run(tmp_path).dag == result.dag
+    assert load_run(tmp_path).before == (("C", "A"),)

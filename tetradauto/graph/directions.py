@@ -17,6 +17,8 @@ MOST_FOR_LINE = 0.8
 
 Directions = Mapping[tuple[str, str], float]
 """For (a, b), the probability of a -> b given that they are adjacent. One order of each pair will do."""
+Pairs = Sequence[tuple[str, str]]
+"""For (a, b), it is known that no path leads from b to a."""
 
 
 def _chance(directions: Directions, a: str, b: str) -> float:
@@ -31,7 +33,10 @@ def _leaning(edge: Edge, directions: Directions) -> tuple[float, str, str]:
 class _Ancestry:
     """Arrows that stay acyclic as more are added."""
 
-    def __init__(self, arrows: np.ndarray, tiers: np.ndarray | None = None) -> None:
+    def __init__(
+        self, arrows: np.ndarray, place: Mapping[str, int], before: Pairs, tiers: np.ndarray | None = None
+    ) -> None:
+        self._earlier, self._later = (np.array([place[pair[end]] for pair in before], int) for end in (0, 1))
         self.arrows, self.above = arrows.copy(), ancestors(arrows)
         self._tiers = tiers if tiers is not None and tiers.max(initial=0) > 0 else None
 
@@ -40,25 +45,30 @@ class _Ancestry:
         if not self.above[a, b]:
             self.above[self.above[:, a]] |= self.above[b]
 
-    def breaks_tiers(self, a: int, b: int) -> bool:
-        """Whether a -> b would lead from a later tier to an earlier one, directly or through others."""
+    def breaks_order(self, a: int, b: int) -> bool:
+        """Whether a -> b would lead from a later tier or variable to an earlier one, directly or through others."""
+        if (self.above[self._later, a] & self.above[b, self._earlier]).any():
+            return True
         if self._tiers is None:
             return False
         below = self._tiers[self.above[b]]
         return bool(((below >= 0) & (below < self._tiers[self.above[:, a]].max())).any())
 
 
-def with_agreeing_marks(graph: Graph, directions: Directions, settled: Sequence[Edge] = ()) -> Graph:
+def with_agreeing_marks(
+    graph: Graph, directions: Directions, settled: Sequence[Edge] = (), before: Pairs = ()
+) -> Graph:
     """A DAG or a CPDAG whose marks agree with the directions. A mark that does already is kept.
 
-    The `settled` arrows, which are acyclic, stay. Where the others would close a cycle, the least sure is a line.
+    The `settled` arrows, which are acyclic, stay. Where the others would close a cycle or lead against `before`, the
+    least sure is a line.
     """
     place, fixed = {node: j for j, node in enumerate(graph.nodes)}, {frozenset(edge[:2]) for edge in settled}
-    ancestry, edges = _Ancestry(Graph.of(graph.nodes, settled).adjacency()), list(settled)
+    ancestry, edges = _Ancestry(Graph.of(graph.nodes, settled).adjacency(), place, before), list(settled)
     free = ((_leaning(edge, directions), edge) for edge in graph.edges if frozenset(edge[:2]) not in fixed)
     for (chance, a, b), edge in sorted(free, reverse=True):
         points = chance > MOST_FOR_LINE or (edge == Edge(a, b) and chance >= LEAST_FOR_ARROW)
-        if points and not ancestry.above[place[b], place[a]]:
+        if points and not ancestry.above[place[b], place[a]] and not ancestry.breaks_order(place[a], place[b]):
             ancestry.add(place[a], place[b])
             edges.append(Edge(a, b))
         else:
@@ -75,10 +85,12 @@ def has_dag(graph: Graph) -> bool:
     return topological_order(pdag & ~pdag.T) is not None
 
 
-def likeliest_dag(graph: Graph, directions: Directions | None = None, tiers: Sequence[Sequence[str]] = ()) -> Graph:
+def likeliest_dag(
+    graph: Graph, directions: Directions | None = None, tiers: Sequence[Sequence[str]] = (), before: Pairs = ()
+) -> Graph:
     """One DAG for a graph of arrows and lines, which need not be a valid CPDAG.
 
-    Arrows are kept. Lines follow their directions, surest first, unless that closes a cycle or breaks the tiers. Those
+    Arrows are kept. Lines follow their directions, surest first, unless that closes a cycle or breaks the order. Those
     that are about even make no new collider if that can be avoided. Ties go by name, so the nodes' order has no say.
 
     Examples
@@ -93,7 +105,7 @@ def likeliest_dag(graph: Graph, directions: Directions | None = None, tiers: Seq
     names, directions = sorted(graph.nodes), directions or {}
     place, pdag = {node: j for j, node in enumerate(names)}, graph.over(names).adjacency()
     ranks = {node: rank for rank, tier in enumerate(tiers) for node in tier}
-    ancestry = _Ancestry(pdag & ~pdag.T, np.array([ranks.get(node, -1) for node in names]))
+    ancestry = _Ancestry(pdag & ~pdag.T, place, before, np.array([ranks.get(node, -1) for node in names]))
     leans: dict[tuple[int, int], float] = {}
     lines = (_leaning(edge, directions) for edge in graph.edges if edge.symbol == "---")
     for chance, cause, effect in sorted(lines, reverse=True):
@@ -102,7 +114,7 @@ def likeliest_dag(graph: Graph, directions: Directions | None = None, tiers: Seq
             leans[a, b], leans[b, a] = chance - 0.5, 0.5 - chance
         else:
             ways = ((a, b), (b, a))
-            ancestry.add(*min(ways, key=lambda way: (ancestry.above[way[::-1]], ancestry.breaks_tiers(*way))))
+            ancestry.add(*min(ways, key=lambda way: (ancestry.above[way[::-1]], ancestry.breaks_order(*way))))
     if leans:
         _direct_even_lines(ancestry, leans, tiers_first=bool(directions))
     return Graph.of(graph.nodes, Graph.from_adjacency(names, ancestry.arrows).edges, "dag", graph.latent)
@@ -125,7 +137,7 @@ def _direct_even_lines(ancestry: _Ancestry, leans: Mapping[tuple[int, int], floa
     def cost(node: int) -> tuple[int, int, float]:
         causes = parents[node] | lines[node]
         colliders = sum(len(causes - around[other]) - 1 for other in lines[node])
-        late = sum(ancestry.breaks_tiers(other, node) for other in lines[node])
+        late = sum(ancestry.breaks_order(other, node) for other in lines[node])
         lean = round(sum(leans[node, other] for other in lines[node]), 9)
         return (late, colliders, lean) if tiers_first else (colliders, late, lean)
 

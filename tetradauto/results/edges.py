@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
-from tetradauto.graph.directions import has_dag, likeliest_dag
+from tetradauto.graph.directions import Pairs, has_dag, likeliest_dag
 from tetradauto.graph.model import Graph
 
 
@@ -87,9 +87,9 @@ def figures_by_arc(edges: Iterable[EdgeReport]) -> dict[tuple[str, str], dict[st
     return figures
 
 
-def dag_of(graph: Graph, edges: Iterable[EdgeReport], tiers: Sequence[Sequence[str]]) -> Graph | None:
+def dag_of(graph: Graph, edges: Iterable[EdgeReport], tiers: Sequence[Sequence[str]], before: Pairs) -> Graph | None:
     """The likeliest DAG by the figures as reported, so that a stored run gives the same one."""
     if not has_dag(graph):
         return None
     directions = {(edge.source, edge.target): edge.direction for edge in edges if edge.direction is not None}
-    return likeliest_dag(graph, directions, tiers)
+    return likeliest_dag(graph, directions, tiers, before)

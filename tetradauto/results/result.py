@@ -101,6 +101,8 @@ class Result:
     versions: tuple[tuple[str, str], ...] = ()
     resamples: tuple[Graph, ...] = field(default=(), compare=False)
     """Each resample's own graph. A folder keeps only their `frequencies`."""
+    before: tuple[tuple[str, str], ...] = ()
+    """Pairs of an earlier and a later variable, from the knowledge. The likeliest DAG keeps to them."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "draws" in state:  # Pickled by version 0.1.0.
@@ -114,7 +116,7 @@ class Result:
 
     @property
     def dag(self) -> Graph | None:
-        return dag_of(self.graph, self.edges, self.tiers)
+        return dag_of(self.graph, self.edges, self.tiers, self.before)
 
     @property
     def ranking(self) -> tuple[Trial, ...]:

@@ -12,7 +12,7 @@ from tetradauto.deadlines import is_past
 from tetradauto.diagnostics.model_check import ModelCheck, check_model
 from tetradauto.errors import listing
 from tetradauto.graph.ancestral import nearest_mag
-from tetradauto.graph.directions import MOST_FOR_LINE, with_agreeing_marks
+from tetradauto.graph.directions import MOST_FOR_LINE, Pairs, with_agreeing_marks
 from tetradauto.graph.equivalence import rows_as_sets
 from tetradauto.graph.model import Graph
 from tetradauto.knowledge.conforming import conform
@@ -39,11 +39,12 @@ def assemble(run: Run, found: Finding, ensemble: Ensemble | None, checked_by: fl
     if known.required.sum() > study.problem.constraints.required.sum():  # Some required edge is at a column set aside.
         graph = conform(graph, known)[0]
     arrows = _arrow_probabilities(study, found, ensemble)
+    before = tuple((names[a], names[b]) for a, b in np.argwhere(known.before))
     if arrows is not None and graph.kind in ("dag", "cpdag") and not graph.latent:
-        graph, arrows = _agreeing(run, graph, arrows)
+        graph, arrows = _agreeing(run, graph, arrows, before)
     edges = tuple(_edge_reports(graph, arrows, known))
     tiers = tuple(tuple(names[j] for j in np.flatnonzero(known.tiers == tier)) for tier in range(known.tiers.max() + 1))
-    one_graph = (dag_of(graph, edges, tiers) or graph).among(study.names)
+    one_graph = (dag_of(graph, edges, tiers, before) or graph).among(study.names)
     edges = _with_strengths(run, edges, one_graph, max(checked_by or math.inf, time.time() + _LEAST_FOR_STRENGTHS))
     return Result(
         graph=graph,
@@ -61,6 +62,7 @@ def assemble(run: Run, found: Finding, ensemble: Ensemble | None, checked_by: fl
         refined=found.refined,
         stop_reason=found.stop_reason,
         tiers=tiers,
+        before=before,
         columns=without_unused_cells(table.columns),
         rows=table.sample.rows,
         notes=tuple(run.notes),
@@ -92,7 +94,7 @@ def _presence_and_direction(arrows: np.ndarray, a: int, b: int, known: Constrain
     return round(presence, 3), round(forward / presence, 3)
 
 
-def _agreeing(run: Run, graph: Graph, arrows: np.ndarray) -> tuple[Graph, np.ndarray]:
+def _agreeing(run: Run, graph: Graph, arrows: np.ndarray, before: Pairs) -> tuple[Graph, np.ndarray]:
     """Marks that agree with the figures as reported. Sure directions in a cycle cannot all hold, so one gives way."""
     place, known = {name: j for j, name in enumerate(graph.nodes)}, run.study.constraints
     directions = {
@@ -101,11 +103,11 @@ def _agreeing(run: Run, graph: Graph, arrows: np.ndarray) -> tuple[Graph, np.nda
         for a, b in (edge[:2], edge.flipped()[:2])
     }
     settled = [e for e in graph.edges if e.symbol == "-->" and known.forbidden[place[e.target], place[e.source]]]
-    graph = with_agreeing_marks(graph, directions, settled)
+    graph = with_agreeing_marks(graph, directions, settled, before)
     lines = (edge for edge in graph.edges if edge.symbol == "---")
     if held := [e for e in lines if max(directions[e[:2]], directions[e.target, e.source]) > MOST_FOR_LINE]:
         stated = f"These are lines, with a direction held at {MOST_FOR_LINE} the likelier way"
-        run.note(f"{stated}, as that way would close a cycle: {listing(held)}.", "posterior")
+        run.note(f"{stated}, as that way would break the known order or close a cycle: {listing(held)}.", "posterior")
     arrows = arrows.copy()
     for edge in held:
         a, b = place[edge.source], place[edge.target]

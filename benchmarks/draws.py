@@ -13,6 +13,12 @@ import tetradauto
 from tetradauto.api.simulation import NOISES
 
 KINDS = ("plain", "plain", "skewed-roots", "categories-as-effects", "tables", "cells", "flexible", "many-levels")
+ALL_NOISES = NOISES | {
+    "lognormal": lambda rng, rows: standard(rng.lognormal(0, 0.5, rows)),
+    "gumbel": lambda rng, rows: standard(rng.gumbel(size=rows)),
+    "beta": lambda rng, rows: standard(rng.beta(2, 5, rows)),
+}
+"""The last three are none of the score's own shapes."""
 
 
 def standard(x: np.ndarray) -> np.ndarray:
@@ -89,13 +95,14 @@ def draw(kind: str, rng: np.random.Generator, typical: bool) -> tuple[pd.DataFra
     dag, pairs = np.zeros((nodes, nodes), bool), np.transpose(np.triu_indices(nodes, 1))
     dag[*rng.permutation(pairs)[: round(nodes * degree / 2)].T] = True
     levels, values = levels_for(kind, dag, rng), np.zeros((nodes, rows))
-    noise = NOISES[str(rng.choice(["gaussian", *NOISES])) if kind in ("skewed-roots", "flexible") else "gaussian"]
+    shape = str(rng.choice(["gaussian", *ALL_NOISES])) if kind in ("skewed-roots", "flexible") else "gaussian"
+    loudness = rng.choice([0.4, 1, 1, 2])
     for child in range(nodes):
         numbers, classes = (values[dag[:, child] & ((levels > 0) == which)] for which in (False, True))
         if levels[child]:
             values[child] = category(numbers, classes, levels[child], rng)
         else:
-            values[child] = number(kind, numbers, classes, noise(rng, rows), rng)
+            values[child] = number(kind, numbers, classes, loudness * ALL_NOISES[shape](rng, rows), rng)
     order, digits = rng.permutation(nodes), int(rng.choice([1, 2, 6]))
     columns = [[f"c{v:.0f}" for v in values[j]] if levels[j] else values[j].round(digits) for j in order]
     return pd.DataFrame({f"X{place}": column for place, column in enumerate(columns, 1)}), dag[np.ix_(order, order)]
@@ -104,7 +111,7 @@ def draw(kind: str, rng: np.random.Generator, typical: bool) -> tuple[pd.DataFra
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--count", type=int, default=240)
+    parser.add_argument("--count", type=int, default=320)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--kind", choices=KINDS, help="only this kind, at 15 columns and 1,000 rows")
     given = parser.parse_args()

@@ -14,7 +14,7 @@ import re
 import sys
 import time
 from pathlib import Path
-from typing import NamedTuple
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -37,11 +37,8 @@ RIDGE_OF_TRUST, RIDGE_OF_CUES = 3.0, 8.0
 """On inputs of unit size. Cross-validation over the tables is flat from a third to three times these."""
 
 
-class Reading(NamedTuple):
-    names: tuple[str, ...]
-    misfit: Misfit
-    cues: np.ndarray
-    presence: np.ndarray
+Reading = SimpleNamespace
+"""Its `names`, `misfit`, `presence` and `cues`. A class of this script's own could not be cached by a worker."""
 
 
 def read(path: Path, with_cues: bool) -> Reading | None:
@@ -58,11 +55,10 @@ def read(path: Path, with_cues: bool) -> Reading | None:
     search.improve(2 * landscape.size)
     misfit = misfit_of(landscape.evidence, best := search.dag(), problem.constraints.forbidden, rng)
     if not with_cues:
-        return Reading(study.names, misfit, np.zeros(0), best | best.T)
+        return Reading(names=study.names, misfit=misfit, presence=best | best.T)
     arrows = sample_by_evidence(landscape, best, ROUNDS_FOR_CUES, rng, time.time() + SECONDS / 2)[0].arrows
-    return Reading(
-        study.names, misfit, cues.cues_of(problem.given, problem.sample, arrows, math.inf), arrows + arrows.T
-    )
+    values = cues.cues_of(problem.given, problem.sample, arrows, math.inf)
+    return Reading(names=study.names, misfit=misfit, presence=arrows + arrows.T, cues=values)
 
 
 def known_edges(path: Path, reading: Reading) -> list[np.ndarray]:

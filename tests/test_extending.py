@@ -52,9 +52,10 @@ from tetradauto.evidence.weighing import weigh
 
 a, b, noise = np.random.default_rng(0).normal(size=(3, 500))
 evidence = Evidence(Sample(np.array([a, b, a * b + noise]), ("continuous",) * 3), Prior())
-weights = weigh(evidence, np.array([[0, 0, 1], [0, 0, 1], [0, 0, 0]], bool)).families["product"]
+dag = np.array([[0, 0, 1], [0, 0, 1], [0, 0, 0]], bool)
+weights = weigh(evidence, dag, np.zeros_like(dag)).families["product"]
 with_it = evidence.local(2, [0, 1]) - evidence.local(2, [])
-evidence.reweigh(evidence.prior.with_families({"product": (0.0,)}))
+evidence.reweigh(evidence.prior.with_families({"product": (0.0,), "flexible": (0.0,)}))
 print(with_it, evidence.local(2, [0, 1]) - evidence.local(2, []), *weights)
 """
 

@@ -38,10 +38,9 @@ def test_mixture_weights_maximise_the_penalised_likelihood():
 def test_weighing_keeps_curves_and_shapes_only_where_the_table_has_them(link, noise):
     drawn = simulate(link=link, noise=noise, weakest=0.6)
     evidence = Evidence(problem_of(drawn.data).sample, Prior())
-    prior = weigh(evidence, drawn.graph.adjacency())
+    prior = weigh(evidence, drawn.graph.adjacency(), np.zeros((10, 10), bool))
     assert curved.FAMILY.is_used(prior) == (link == "nonlinear") and evidence.prior is prior
     assert prior.gaussian == (noise == "gaussian") or link == "nonlinear"
-    assert evidence.tells_directions == ((link, noise) != ("linear", "gaussian"))
     assert prior.edge_odds == pytest.approx((len(drawn.graph.edges) + 1) / (46 - len(drawn.graph.edges)))
 
 

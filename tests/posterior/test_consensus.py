@@ -9,6 +9,7 @@ from tetradauto.graph.equivalence import cpdag, from_parents, nearest_dag, rows_
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.posterior.consensus import consensus
 from tetradauto.posterior.model import EdgeProbability, Posterior
+from tetradauto.posterior.ties import known_arrows
 
 COLLIDER, CHAIN, REVERSED = [set(), {0, 2}, set()], [set(), {0}, {1}], [{1}, {2}, set()]
 
@@ -16,9 +17,9 @@ COLLIDER, CHAIN, REVERSED = [set(), {0, 2}, set()], [set(), {0}, {1}], [{1}, {2}
 def agreed(draws, known=None, identifiable=False, score=lambda child, parents: 0):
     size = len(draws[0])
     arrows = np.mean([from_parents(draw, size) for draw in draws], axis=0)
-    return consensus(
-        arrows, draws, draws[0], known or Constraints.none(size), np.full(size, identifiable), score, math.inf
-    )
+    known = known or Constraints.none(size)
+    sure = known_arrows(arrows, np.full((size, size), identifiable), known)
+    return consensus(arrows, draws, draws[0], known, sure, score, math.inf)
 
 
 @given(dags())

@@ -10,7 +10,6 @@ import pytest
 from support import edges, linear, problem_of
 from tetradauto import Knowledge, discover, simulate
 from tetradauto.posterior import candidates
-from tetradauto.posterior.refinement import refine
 from tetradauto.posterior.sampling import agreement_of, sample
 from tetradauto.search.order_search import OrderSearch
 from tetradauto.search.survey import evidence_of, landscape_of, survey
@@ -19,6 +18,7 @@ KNOWLEDGE = {
     "none": None,
     "tiers": Knowledge(tiers=[["X1", "X2"], ["X3"]]),
     "edges": Knowledge(required=[("X2", "X4")], forbidden=[("X1", "X3")], probable={("X3", "X2"): 0.7}),
+    "before": Knowledge(before=[("X4", "X1"), ("X3", "X2")]),
 }
 
 
@@ -36,6 +36,7 @@ def exact_arrows(problem):
     evidence, known, size = evidence_of(problem, math.inf), problem.constraints, problem.sample.columns
     dags = all_dags(size)
     dags = dags[~(dags & known.forbidden).any(axis=(1, 2)) & (dags >= known.required).all(axis=(1, 2))]
+    dags = dags[~np.linalg.matrix_power(dags | known.before, size).any(axis=(1, 2))]
     local = functools.cache(lambda child, bits: evidence.local(child, [j for j in range(size) if bits >> j & 1]))
     parents = np.einsum("gpc,p->gc", dags, 1 << np.arange(size)).tolist()
     scores = np.array([sum(itertools.starmap(local, enumerate(sets))) for sets in parents])
@@ -53,10 +54,10 @@ def test_the_enumeration_has_robinsons_counts():
 def test_probabilities_are_those_of_exact_enumeration(size, kind, known, rows, degree):
     frame = simulate(nodes=size, rows=rows, degree=degree, data=kind, categories=3, seed=size).data
     problem = problem_of(frame, KNOWLEDGE[known])
-    start = problem.graph(survey(problem, 0, math.inf).dag, "dag")
-    refined = refine(problem, [start], 0, 1, math.inf)
-    assert not refined.uneven and not refined.posterior.agreement.disputed
-    assert np.abs(refined.posterior.arrows() - exact_arrows(problem)).max() < 0.03
+    start = survey(problem, 0, math.inf).dag
+    search = OrderSearch(landscape_of(problem, math.inf), start, np.random.default_rng(0), math.inf)
+    draws = sample(search, 4, 150, math.inf)
+    assert not draws.agreement.disputed and np.abs(draws.arrows - exact_arrows(problem)).max() < 0.03
 
 
 def test_poor_candidates_do_not_change_the_answer(monkeypatch):
@@ -68,12 +69,11 @@ def test_poor_candidates_do_not_change_the_answer(monkeypatch):
     assert np.abs(sample(search, 4, 1000, math.inf).arrows - exact_arrows(problem)).max() < 0.03
 
 
-def test_each_root_of_a_long_gaussian_chain_is_as_likely_as_another():
+def test_a_long_gaussian_chain_is_lines_at_one_half():
     names = "ABCDEFGHI"
     result = discover(linear(" ".join(map("".join, itertools.pairwise(names))), rows=5000), trials=1)
     assert edges(result) == {f"{a} --- {b}" for a, b in itertools.pairwise(names)}
-    # Weighing orders gave 1 / 256 for the first.
-    assert [edge.direction for edge in result.edges] == pytest.approx(np.arange(1, 9) / 9, abs=0.06)
+    assert [edge.direction for edge in result.edges] == pytest.approx([0.5] * 8, abs=0.03)
     assert "chains agree" in str(result)
 
 

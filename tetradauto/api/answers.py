@@ -1,6 +1,7 @@
 """`effect` and `check`: from a graph to an answer, and whether to believe it."""
 
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from tetradauto.api.exchange import GraphSource, loaded, one_dag, read_graph
 from tetradauto.data.options import TableOptions
 from tetradauto.data.readers.sources import DataSource, is_workbook, path_of
 from tetradauto.data.table import Table, load_table
+from tetradauto.data.tidying import as_in_graph
 from tetradauto.diagnostics.model_check import ModelCheck, check_model
 from tetradauto.effects.adjustment import (
     Adjustment,
@@ -157,10 +159,12 @@ def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None
     recipe["na"] = dict(recipe.get("na", ()))
     if not (data is None or is_workbook(data)):
         recipe.pop("sheet", None)
-    table = load_table(path if data is None else data, TableOptions(**recipe), result.fingerprint if result else None)
+    earlier, joined = result.fingerprint if result else None, {node for edge in graph.edges for node in edge[:2]}
+    choices = None if result else partial(as_in_graph, joined)
+    table = load_table(path if data is None else data, TableOptions(**recipe), earlier, choices)
     if result and data is None and table.digest != result.digest:
         raise InputError(f"{path} has changed since the run. To use it as it is now, give it in the option data.")
-    if absent := sorted({node for edge in graph.edges for node in edge[:2]} - {*table.names, *graph.latent}):
+    if absent := sorted(joined - {*table.names, *graph.latent}):
         raise InputError(
             f"The graph has variables that the table lacks: {listing(absent)}. Match their names, or mark them as "
             "latent if they are unmeasured."

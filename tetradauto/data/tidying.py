@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tetradauto.data.columns import Column, is_free_text
+from tetradauto.data.columns import Column, from_numbers, is_free_text
 from tetradauto.data.indicators import indicator_sets, merged, name_for
 from tetradauto.data.repeats import rows_to_keep
 from tetradauto.data.screening import LINEAR, sums_by_order, uninformative
@@ -43,6 +43,8 @@ class Tidying(NamedTuple):
     derived: tuple[tuple[str, str], ...] = ()
     """Columns in a sum, each with the reason to set it aside, or with nothing if another goes in its place."""
     copies_once: bool = False
+    codes: tuple[str, ...] = ()
+    """Columns of whole numbers that are read as categories."""
 
     @property
     def stand_ins(self) -> dict[str, str]:
@@ -72,6 +74,14 @@ def tidied(cells: Cells, tidying: Tidying) -> tuple[Cells, list[str]]:
     for j, column in enumerate(columns):
         if column.name in reasons and (not column.set_aside or column.set_aside.startswith(LINEAR)):
             columns[j] = replace(column, set_aside=reasons[column.name])
+    for j in (j for j, column in enumerate(columns) if column.name in tidying.codes and column.type == "continuous"):
+        columns[j] = replace(
+            from_numbers(columns[j].name, cells.values[j], "categorical", ()), set_aside=columns[j].set_aside
+        )
+        notes.append(
+            f"{columns[j].name} is read as a category: other columns differ by its values, and none follows their "
+            "size. If it is a quantity, name it in the option continuous."
+        )
     place, rows = {name: j for j, name in enumerate(cells.names)}, []
     for name, members in tidying.merged:
         if place.keys() >= set(members):

@@ -89,7 +89,7 @@ class Evidence:
     @contextlib.contextmanager
     def with_noise_floor(self, share: float) -> Iterator[None]:
         """Meanwhile, a number's parents are judged as if at least this share of its variance were noise."""
-        for child in np.flatnonzero(self.children("number")):
+        for child in np.flatnonzero(self.children("number")).tolist():
             self.mixture.saturation[child] = self.local(child, ()) - self.rows / 2 * np.log(share)
         try:
             yield

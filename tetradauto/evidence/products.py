@@ -81,7 +81,7 @@ def _fill_best_product(design: Design, parents: np.ndarray, left: np.ndarray, ba
                 cross += product * left[i]
             explained = cross * cross / (squares - total * total / len(left) + 1e-3)
             if explained > bar:
-                bar, first, second, centre = explained, a, b, total / len(left)
+                bar, first, second, centre = float(explained), a, b, float(total) / len(left)
     if first >= 0:
         x, y, mean = design.columns[first], design.columns[second], np.float32(centre)
         for i in range(len(term)):

@@ -75,7 +75,7 @@ def even_out_spread(
     shrunk = dot(own.evened, own.evened, rows) / dot(left, left, rows)
     for i in range(rows):
         left[i] = own.evened[i]
-    return -cases * (log_spreads / rows + math.log(shrunk) / 2) - cost
+    return -cases * (float(log_spreads) / rows + math.log(shrunk) / 2) - cost
 
 
 @kernel

@@ -102,7 +102,7 @@ def consensus(
 
 
 def majority(arrows: np.ndarray, constraints: Constraints, local_score: LocalScore, deadline: float) -> np.ndarray:
-    """A DAG of the edges that are likelier than not, each in its likelier direction. It is for draws of no one class."""
+    """A DAG of the edges that are likelier than not, each in its likelier direction, for draws of no one class."""
     likely = (arrows + arrows.T > 0.5) & (arrows >= arrows.T)
     dag = rows_as_sets(obedient_dag(likely, constraints)[0].T)
     return from_parents(_with_needed_edges(dag, arrows, constraints, local_score, deadline), len(dag))

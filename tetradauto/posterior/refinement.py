@@ -81,7 +81,7 @@ def sample_by_evidence(
 
 def _mixed(own: Draws, cued: Draws, trust: float, rng: np.random.Generator) -> Draws:
     """The evidence's draws and the cues', in the proportion of the trust."""
-    total = max(len(own.dags), len(cued.dags))
+    total = len(cued.dags)
     dags = _some(own.dags, round(trust * total), rng) + _some(cued.dags, total - round(trust * total), rng)
     count = round(trust * own.count + (1 - trust) * (cued.count or min(own.count, total)))
     return Draws(trust * own.arrows + (1 - trust) * cued.arrows, dags, count, own.agreement if trust >= 0.5 else None)

@@ -1,11 +1,13 @@
-"""What to make of a table's indicators, formulas and repeated rows, given the knowledge and the method."""
+"""What to make of a table's indicators, codes, formulas and repeated rows, given the knowledge and the method."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from tetradauto.data.codes import code_columns
 from tetradauto.data.formulas import Formula, formulas_among
 from tetradauto.data.options import TableOptions
 from tetradauto.data.sample import Sample
@@ -40,9 +42,21 @@ class Preparation:
         self._names, self._products = cells.names, []
         derived, notes = self._sums(cells, sets, tidies)
         copies_once = tidies and not self._options.lags and not self._options.keep_repeats
-        yield Tidying(merged, derived, copies_once), notes
-        if sets:
-            yield Tidying(() if merged else sets, derived, copies_once), notes
+        codes = self._codes(cells, merged, derived, copies_once) if tidies else ()
+        for each_merged, each_codes in itertools.product((merged, () if merged else sets), (codes, ())):
+            yield Tidying(each_merged, derived, copies_once, each_codes), notes
+
+    def _codes(
+        self, cells: Cells, merged: Categories, derived: tuple[tuple[str, str], ...], copies_once: bool
+    ) -> tuple[str, ...]:
+        """They are sought once the copies are gone, which would make any value look like a group."""
+        if self._options.lags or not code_columns(cells.columns, cells.values, cells.declared):
+            return ()
+        plain = tidied(cells, Tidying(merged, derived, copies_once))[0]
+        in_formulas = {self._names[j] for formula, _ in self._products for j in formula.members}
+        found = (plain.names[j] for j in code_columns(plain.columns, plain.values, plain.declared))
+        codes = tuple(name for name in found if name not in in_formulas)
+        return codes if self._can_merge(_sample(plain), _sample(tidied(plain, Tidying(codes=codes))[0])) else ()
 
     def _bound(self, cells: Cells, sets: Categories, knowledge: Knowledge) -> Constraints:
         """Over the cells' columns first. A lag of every column may be named, as none is yet sure to be set aside."""

@@ -51,7 +51,7 @@ class Groups(NamedTuple):
 def _prepare(sample: Sample, design: Design) -> Groups:
     rows, terms = 0 if sample.continuous.all() else sample.rows, _MOST_INPUTS + 1
     codes = np.zeros((sample.columns, rows), np.uint16)
-    for j in np.flatnonzero(~sample.continuous):
+    for j in np.flatnonzero(~sample.continuous).tolist():
         codes[j] = sample.codes(j)
     return Groups(
         codes=codes,

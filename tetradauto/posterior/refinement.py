@@ -43,7 +43,9 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     landscape, rng = landscape_of(problem, deadline), np.random.default_rng(seed)
     evidence, constraints = landscape.evidence, problem.constraints
     best = _polish(landscape, graphs, rng, effort, deadline)
-    trust = 1.0 if problem.sample.moments_only else trust_in(misfit_of(evidence, best, constraints.forbidden, rng))
+    trust = 1.0  # A covariance matrix has no rows in which a misfit or a cue could show.
+    if not problem.sample.moments_only:
+        trust = trust_in(misfit_of(evidence, best, constraints.forbidden, rng), evidence.rows * landscape.size)
     disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15), with_directions=trust == 1)
     rounds = round((_ROUNDS if trust else ROUNDS_FOR_CUES) * effort)
     draws, known = sample_by_evidence(landscape, best, rounds, rng, part_way(deadline, 0.3 + 0.55 * trust))

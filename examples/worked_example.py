@@ -15,7 +15,7 @@ patients.loc[::20, "hdl"] = None
 tiers = [["age", "sex"], ["bmi"], ["blood_pressure", "hdl", "log_triglycerides", "glucose"], ["progression"]]
 result = tetradauto.discover(
     patients,
-    knowledge=tetradauto.Knowledge(tiers=tiers),
+    knowledge=tetradauto.Knowledge(tiers=tiers, exogenous=["age", "sex"]),
     na={"glucose": 999},
     exclude=["cholesterol", "ldl", "cholesterol_hdl_ratio"],
     trials=4,

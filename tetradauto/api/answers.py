@@ -146,7 +146,8 @@ def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
     if sample.rows < 10:
         raise InputError(f"Only {sample.rows} rows have no blank. Run discover, whose own check uses every row.")
     columns = [table.columns[table.used[place]] for place in places]
-    return check_model(found.among([c.name for c in columns]), sample, np.array([c.lag > 0 for c in columns]))
+    fixed = np.array([c.lag > 0 or c.name in (result.exogenous if result else ()) for c in columns])
+    return check_model(found.among([c.name for c in columns]), sample, fixed)
 
 
 def _opened(source: GraphSource, data: DataSource | None) -> tuple[Result | None, Graph, Table]:

@@ -64,8 +64,8 @@ class ModelCheck:
 def check_model(graph: Graph, sample: Sample, fixed: np.ndarray, deadline: float = math.inf) -> ModelCheck:
     """Each variable against each earlier one, given its parents (Richardson's ordered local Markov property, 2003).
 
-    The sample's variables are the graph's measured nodes, with no blanks. Those that are `fixed`, the past, are not
-    modelled. At the deadline it stops, with the tests that it has made.
+    The sample's variables are the graph's measured nodes, with no blanks. Those that are `fixed`, as the past and the
+    exogenous are, are not modelled. At the deadline it stops, with the tests that it has made.
     """
     from scipy.special import fdtrc
 

@@ -66,6 +66,11 @@ class Constraints:
         """Pairs that every causal order has this way round."""
         return self.before | self.required
 
+    @property
+    def exogenous(self) -> np.ndarray:
+        """Variables that nothing in the table may cause, though something outside it may."""
+        return (self.forbidden | np.eye(len(self.forbidden), dtype=bool)).all(axis=0) & ~self.randomised
+
     def beyond_tiers(self) -> tuple[list[int], np.ndarray]:
         """The tiers that have no edges inside, and the bans that neither tiers nor required edges imply."""
         tiers, closed = self.tiers, []

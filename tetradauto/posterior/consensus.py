@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tetradauto.deadlines import is_past
+from tetradauto.graph.directions import LEAST_FOR_ARROW
 from tetradauto.graph.equivalence import from_parents, rows_as_sets
 from tetradauto.graph.paths import reachable
 from tetradauto.knowledge.conforming import obedient_dag
@@ -37,12 +38,14 @@ class _Class(NamedTuple):
 class _Loss:
     """The expected worth of showing an edge, against leaving its pair apart."""
 
-    def __init__(self, classes: Sequence[_Class], presence: np.ndarray) -> None:
+    def __init__(self, classes: Sequence[_Class], arrows: np.ndarray) -> None:
+        presence = arrows + arrows.T
         undirected = _frequencies((each.lines for each in classes), len(presence))
         directed = _frequencies((arrows_of(each.dag) for each in classes), len(presence)) - undirected
         undirected, absent = undirected + undirected.T, _FALSE_EDGE * (1 - presence)
         self.as_arrow = directed + _WRONG_ARROW * (presence - directed) + absent
         self.as_line = undirected + _LINE_FOR_ARROW * (presence - undirected) + absent
+        self.as_arrow -= presence * (arrows < LEAST_FOR_ARROW * presence) / 2  # It would be shown as a line.
         self._ideal = np.maximum(np.maximum(self.as_arrow, self.as_arrow.T), self.as_line).clip(0)
 
     def _by_edge(self, shown: _Class) -> dict[Arrow, float]:
@@ -71,7 +74,6 @@ def consensus(
 
     arrows[a, b] is the probability of a -> b. A `known` edge is an arrow whatever its class says.
     """
-    presence = arrows + arrows.T
 
     def class_of(dag: Parents) -> _Class:
         return _Class(dag, lines_of(dag, known))
@@ -87,7 +89,7 @@ def consensus(
         return shown
 
     classes = [class_of(draw) for draw in thinned(draws)]
-    loss = _Loss(classes, presence)
+    loss = _Loss(classes, arrows)
     likely = np.maximum(loss.as_arrow, loss.as_line) * (arrows >= arrows.T) > 0
     voted = rows_as_sets(obedient_dag(likely, constraints)[0].T)
     starts = [class_of(best), class_of(voted), max(classes, key=loss.worth)]

@@ -15,7 +15,7 @@ from tetradauto.posterior.cued_orders import sample_by_cues
 from tetradauto.posterior.cues import cues_of
 from tetradauto.posterior.model import Parents, Posterior, Refined
 from tetradauto.posterior.sampling import LEAST_DRAWS, Draws, sample
-from tetradauto.posterior.ties import known_arrows, told_apart, with_ties_halved
+from tetradauto.posterior.ties import known_arrows, told_apart, with_lines_tempered, with_ties_halved
 from tetradauto.posterior.weights import earliness, trust_in
 from tetradauto.search.extension import best_extension
 from tetradauto.search.landscape import Landscape
@@ -27,8 +27,8 @@ _CHAINS, _ROUNDS = 4, 150
 """Four chains are the usual least for comparing them. 600 independent draws would give a standard error of 0.02."""
 ROUNDS_FOR_CUES = 25
 """Of the chains, where their directions are only one cue among many."""
-_CUED_DRAWS = 300
-"""They are independent, so a presence has a standard error below 0.03."""
+_CUED_DRAWS = 240
+"""Where they are the whole posterior. They are independent, so a presence has a standard error of at most 0.03."""
 _NOISE_FLOOR = 0.5
 """The share of a number's variance that counts as noise where the model is doubted, however little is left.
 
@@ -54,13 +54,14 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
         with evidence.with_noise_floor(_NOISE_FLOOR):
             doubted = Landscape(evidence, constraints)
             doubted.use_joint_sets(landscape.rules.joint)
-            count, by = round(_CUED_DRAWS * effort), part_way(deadline, 0.9)
+            count, by = max(LEAST_DRAWS, round(_CUED_DRAWS * (1 - trust) * effort)), part_way(deadline, 0.9)
             cued = sample_by_cues(doubted, earliness(cues), draws.arrows, count, rng, by)
             draws = _mixed(draws, cued, trust, rng)
             if trust < 0.5:
                 pdag = majority(draws.arrows, constraints, evidence.local, deadline)
     if trust >= 0.5:
         pdag = consensus(draws.arrows, draws.dags, rows_as_sets(best.T), constraints, known, evidence.local, deadline)
+        draws = replace(draws, arrows=with_lines_tempered(draws.arrows, pdag))
     posterior = None
     if draws.count >= LEAST_DRAWS:
         stored = _some(draws.dags, _STORED_DRAWS, rng)
@@ -83,9 +84,9 @@ def sample_by_evidence(
 
 def _mixed(own: Draws, cued: Draws, trust: float, rng: np.random.Generator) -> Draws:
     """The evidence's draws and the cues', in the proportion of the trust."""
-    total = len(cued.dags)
-    dags = _some(own.dags, round(trust * total), rng) + _some(cued.dags, total - round(trust * total), rng)
-    count = round(trust * own.count + (1 - trust) * (cued.count or min(own.count, total)))
+    total = min(len(cued.dags) / (1 - trust), max(len(own.dags), len(cued.dags)))
+    dags = _some(own.dags, round(trust * total), rng) + _some(cued.dags, round((1 - trust) * total), rng)
+    count = round(trust * own.count + (cued.count or (1 - trust) * min(own.count, total)))
     return Draws(trust * own.arrows + (1 - trust) * cued.arrows, dags, count, own.agreement if trust >= 0.5 else None)
 
 

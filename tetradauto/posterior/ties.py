@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from tetradauto.graph.directions import MOST_FOR_LINE
 from tetradauto.graph.equivalence import reversible_edges
 from tetradauto.knowledge.constraints import Constraints
 from tetradauto.posterior.model import Parents
 
-IDENTIFIED = 0.8
-"""How probable a direction must be to be drawn where the equivalence class leaves it open: 4 to 1."""
+_BEYOND_DOUBT = 0.9
+"""The probability from which a direction is drawn even at the price of a graph that is no equivalence class."""
 _TOLD = 1.5
 """Nats by which turning an edge round must change the score. The prior on effect sizes alone moves it by less."""
 _MOST_ARROWS = 200_000
@@ -44,7 +45,7 @@ def told_apart(best: Parents, local_score: LocalScore) -> np.ndarray:
 
 def known_arrows(arrows: np.ndarray, told: np.ndarray, constraints: Constraints) -> np.ndarray:
     """Edges that point this way even where an equivalent DAG has them the other."""
-    return constraints.known_arrows | (told & (arrows > IDENTIFIED * (arrows + arrows.T)))
+    return constraints.known_arrows | (told & (arrows > MOST_FOR_LINE * (arrows + arrows.T)))
 
 
 def with_ties_halved(arrows: np.ndarray, dags: Sequence[Parents], told: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -59,3 +60,10 @@ def with_ties_halved(arrows: np.ndarray, dags: Sequence[Parents], told: np.ndarr
         share = (drawn[a, b] + (tied[b, a] - tied[a, b]) / 2) / (drawn[a, b] + drawn[b, a])
         halved[a, b] = share * (arrows[a, b] + arrows[b, a])
     return halved
+
+
+def with_lines_tempered(arrows: np.ndarray, pdag: np.ndarray) -> np.ndarray:
+    """A direction that hangs on a collider too doubtful to draw is stated no more surely than a line allows."""
+    presence = arrows + arrows.T
+    lines = pdag & pdag.T & (np.maximum(arrows, arrows.T) < _BEYOND_DOUBT * presence)
+    return np.where(lines, arrows.clip((1 - MOST_FOR_LINE) * presence, MOST_FOR_LINE * presence), arrows)

@@ -6,13 +6,13 @@
 \usage{
 install_tetradauto(
   neural = FALSE,
-  python = reticulate::virtualenv_starter(">=3.11")
+  python = reticulate::virtualenv_starter(">=3.15")
 )
 }
 \arguments{
 \item{neural}{Whether to add gCastle and KCRL. They need torch, which takes about 5 GB more on Linux.}
 
-\item{python}{A Python of version 3.11 or later.}
+\item{python}{A Python of version 3.15 or later.}
 }
 \value{
 The private Python's path, invisibly.

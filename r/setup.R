@@ -13,16 +13,16 @@ chosen_python <- function() {
 #' It takes about 1 GB. If `RETICULATE_PYTHON` is set, that Python is used instead of the private one.
 #'
 #' @param neural Whether to add gCastle and KCRL. They need torch, which takes about 5 GB more on Linux.
-#' @param python A Python of version 3.11 or later.
+#' @param python A Python of version 3.15 or later.
 #' @return The private Python's path, invisibly.
 #' @examples
 #' \dontrun{
 #' install_tetradauto()
 #' }
 #' @export
-install_tetradauto <- function(neural = FALSE, python = reticulate::virtualenv_starter(">=3.11")) {
+install_tetradauto <- function(neural = FALSE, python = reticulate::virtualenv_starter(">=3.15")) {
   if (is.null(python)) {
-    fail("No Python 3.11 or later was found. Get one with reticulate::install_python(), then try again.", "setup")
+    fail("No Python 3.15 or later was found. Get one with reticulate::install_python(), then try again.", "setup")
   }
   run <- function(program, ...) {
     if (system2(program, shQuote(c(...))) != 0) fail("The installation failed; its output above says why.", "setup")

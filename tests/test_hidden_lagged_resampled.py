@@ -91,7 +91,10 @@ def test_a_bootstrap_is_seeded_and_saved(tmp_path):
 
 
 def test_votes_for_a_cycle_give_a_valid_graph_and_keep_their_counts():
-    votes = [Graph.of("ABC", map(Edge, *zip(*pairs.split(), strict=True))) for pairs in ("AB BC", "BC CA", "CA AB")]
+    votes = [
+        Graph.of("ABC", map(Edge, *zip(*pairs.split(), strict=True), strict=True))
+        for pairs in ("AB BC", "BC CA", "CA AB")
+    ]
     estimate = tally(votes, Constraints.none(3), "highest")
     assert is_valid(estimate.graph) and estimate.repairs
     assert set(estimate.frequencies) == {(a, "-->", (a + 1) % 3, 2 / 3) for a in range(3)}

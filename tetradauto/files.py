@@ -43,7 +43,7 @@ def ending(path: FilePath) -> str:
 def reading(path: FilePath, advice: str = "Check the file.") -> Iterator[None]:
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # Each library has errors of its own.
         cause = " ".join(str(getattr(error, "strerror", None) or error).split())

@@ -7,14 +7,13 @@ import dataclasses
 import inspect
 import textwrap
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self
 
 from tetradauto.checks import true_or_false
 from tetradauto.errors import InputError, suggestion
 
 Form = Literal["flag", "whole", "text", "texts", "path", "paths", "none"]
 """What it takes at the command line. The plural ones may repeat, and "none" is not offered there."""
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Option(NamedTuple):
@@ -78,7 +77,7 @@ def as_numpydoc(declared: Mapping[str, Option]) -> str:
     return "\n".join(lines)
 
 
-def takes(declared: Mapping[str, Option], *, and_more: bool = False) -> Callable[[F], F]:
+def takes[F: Callable[..., Any]](declared: Mapping[str, Option], *, and_more: bool = False) -> Callable[[F], F]:
     """Spells out a function's `**options` in its signature and its docstring. With `and_more`, it takes others too."""
 
     def spell_out(function: F) -> F:

@@ -96,7 +96,7 @@ class Child:
             cloudpickle.dump((function, arguments), process.stdin)
             process.stdin.flush()
             value, error = pickle.load(process.stdout)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        except OSError, EOFError, ValueError, pickle.UnpicklingError:
             self.kill()
             self._listener.join(1)
             died = ChildDiedError()

@@ -88,14 +88,14 @@ class Sample:
             return self.values
         return np.array([row if self.continuous[j] else self.codes(j) for j, row in enumerate(self.values)], float)
 
-    def with_values(self, values: np.ndarray) -> "Sample":
+    def with_values(self, values: np.ndarray) -> Sample:
         return replace(self, values=np.ascontiguousarray(values))
 
-    def take(self, rows: np.ndarray | slice) -> "Sample":
+    def take(self, rows: np.ndarray | slice) -> Sample:
         known = {name: each[rows] for name in _BY_ROW if (each := getattr(self, name)) is not None}
         return replace(self, values=np.ascontiguousarray(self.values[:, rows]), **known)
 
-    def select(self, columns: Sequence[int]) -> "Sample":
+    def select(self, columns: Sequence[int]) -> Sample:
         return replace(
             self,
             values=self.values[list(columns)],
@@ -103,13 +103,13 @@ class Sample:
             observed=None if self.observed is None else self.observed[list(columns)],
         )
 
-    def stacked(self, copies: int) -> "Sample":
+    def stacked(self, copies: int) -> Sample:
         """The rows several times over, to hold as many imputations. Each copy has its share of a row's weight."""
         stack = self.take(np.tile(np.arange(self.rows), copies))
         weights = np.ones(stack.rows) if stack.weights is None else stack.weights
         return replace(stack, weights=weights / copies, imputations=np.repeat(np.arange(copies), self.rows))
 
-    def one_imputation(self) -> "Sample":
+    def one_imputation(self) -> Sample:
         """The inverse of `stacked`: each case once, as its first imputation has it."""
         if self.imputations is None or self.weights is None:
             return self
@@ -152,7 +152,7 @@ class Sample:
         starts = rng.integers(self.rows - block + 1, size=math.ceil(size / block))
         return (starts[:, None] + np.arange(block)).ravel()[:size]
 
-    def standardised(self) -> "Sample":
+    def standardised(self) -> Sample:
         values = self.values.copy()
         for j in np.flatnonzero(self.continuous):
             values[j] = (values[j] - np.nanmean(values[j])) / (np.nanstd(values[j]) or 1)

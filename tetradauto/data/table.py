@@ -72,7 +72,7 @@ class Table:
         """Whether the subjects separate data sets, and not time series."""
         return self.sample.conditions is not None
 
-    def without(self, names: Collection[str], reason: str) -> "Table":
+    def without(self, names: Collection[str], reason: str) -> Table:
         """With any columns of these names set aside."""
         kept = [place for place, j in enumerate(self.used) if self.names[j] not in names]
         if len(kept) == len(self.used):

@@ -103,7 +103,9 @@ def _variables(sample: Sample) -> list[_Variable]:
     if sample.conditions is not None:
         sample = Sample(np.vstack([sample.values, sample.conditions]), (*sample.types, "categorical"))
     if not sample.continuous.all():
-        sample = replace(sample, values=np.array(list(map(_without_rare_levels, sample.values, sample.types))))
+        sample = replace(
+            sample, values=np.array(list(map(_without_rare_levels, sample.values, sample.types, strict=True)))
+        )
     curved, variables = sample.rows >= _ROWS_FOR_CURVES and not sample.moments_only, []
     for j, kind in enumerate(sample.types):
         kind = "ordinal" if sample.levels[j] == 2 else kind  # Its one column then rises with the level.
@@ -143,7 +145,7 @@ def _links_into(child: _Variable, parents: list[_Variable], wanted: int, *, stra
         yield Link(mean.sign(place) if signed else None, math.sqrt(max(share, other)))
 
 
-def _beyond_the_mean(child: _Variable, mean: "_Regression") -> "_Regression | None":
+def _beyond_the_mean(child: _Variable, mean: _Regression) -> _Regression | None:
     """Of all of a rating's levels, or of the size of a number's residual."""
     if child.kind != "continuous":
         has_room = 0 < len(child.bends) < child.plain.shape[1] / _ROWS_PER_COLUMN

@@ -19,7 +19,7 @@ _PILE_AT_A_BOUND, _PILE_INSIDE = 1.5, 3.0
 """How many times as common as its neighbours it must be. A number that is merely rounded has no such step."""
 
 
-def blocks_of(sample: Sample, curved: bool) -> list["Numbers | Classes"]:
+def blocks_of(sample: Sample, curved: bool) -> list[Numbers | Classes]:
     """Very wide tables get narrower blocks, which bounds the Gram matrix."""
     most = int(np.clip(_MAX_COLUMNS // max(1, (~sample.continuous).sum()), 2, MAX_BLOCK))
     curved = curved and sample.continuous.sum() * len(_KNOTS) <= _MAX_COLUMNS

@@ -32,5 +32,5 @@ class Prior:
         """Whether the noise has no other shape."""
         return bool(self.noise_shapes[0] >= 1)
 
-    def with_families(self, weights: Mapping[str, tuple[float, ...]]) -> "Prior":
+    def with_families(self, weights: Mapping[str, tuple[float, ...]]) -> Prior:
         return replace(self, families={**self.families, **weights})

@@ -37,7 +37,7 @@ class Edge(NamedTuple):
     def symbol(self) -> str:
         return f"{_LEFT[self.source_end]}-{_RIGHT[self.target_end]}"
 
-    def flipped(self) -> "Edge":
+    def flipped(self) -> Edge:
         return Edge(self.target, self.source, self.target_end, self.source_end)
 
     def __str__(self) -> str:
@@ -80,7 +80,7 @@ class Graph:
     @classmethod
     def of(
         cls, nodes: Iterable[str], edges: Iterable[Edge], kind: GraphKind | None = None, latent: Iterable[str] = ()
-    ) -> "Graph":
+    ) -> Graph:
         """Edges are turned to point right and sorted, so equal graphs compare equal.
 
         A pair has one edge, except that in an ADMG an arrow may have a two-headed edge beside it.
@@ -116,7 +116,7 @@ class Graph:
         return len({frozenset(edge[:2]) for edge in self.edges}) < len(self.edges)
 
     @classmethod
-    def from_adjacency(cls, nodes: Sequence[str], matrix: np.ndarray, kind: GraphKind | None = None) -> "Graph":
+    def from_adjacency(cls, nodes: Sequence[str], matrix: np.ndarray, kind: GraphKind | None = None) -> Graph:
         """The inverse of `adjacency`."""
         edges = (
             Edge(nodes[a], nodes[b], End.TAIL, End.TAIL if matrix[b, a] else End.ARROW) for a, b in np.argwhere(matrix)
@@ -124,7 +124,7 @@ class Graph:
         return cls.of(nodes, edges, kind)
 
     @classmethod
-    def from_marks(cls, nodes: Sequence[str], marks: np.ndarray, kind: GraphKind | None = None) -> "Graph":
+    def from_marks(cls, nodes: Sequence[str], marks: np.ndarray, kind: GraphKind | None = None) -> Graph:
         """The inverse of `marks`."""
         pairs = np.argwhere(np.triu(marks))
         return cls.of(nodes, (Edge(nodes[a], nodes[b], End(marks[b, a]), End(marks[a, b])) for a, b in pairs), kind)
@@ -147,16 +147,16 @@ class Graph:
         arrow = marks == End.ARROW
         return (marks > 0) & (arrow | ~arrow.T)
 
-    def renamed(self, names: Sequence[str]) -> "Graph":
+    def renamed(self, names: Sequence[str]) -> Graph:
         new = dict(zip(self.nodes, names, strict=True))
         edges = (Edge(new[a], new[b], *ends) for a, b, *ends in self.edges)
         return Graph.of(names, edges, self.kind, map(new.__getitem__, self.latent))
 
-    def over(self, nodes: Iterable[str]) -> "Graph":
+    def over(self, nodes: Iterable[str]) -> Graph:
         """The same edges among more nodes, or with the nodes in another order."""
         return Graph.of(nodes, self.edges, self.kind, self.latent)
 
-    def among(self, measured: Sequence[str]) -> "Graph":
+    def among(self, measured: Sequence[str]) -> Graph:
         """Only these, and after them the unmeasured variables."""
         kept = {*measured, *self.latent}
         edges = (edge for edge in self.edges if edge.source in kept and edge.target in kept)

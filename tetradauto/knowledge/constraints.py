@@ -34,7 +34,7 @@ class Constraints:
     """For each variable, whether it has no hidden cause, as well as none in the table."""
 
     @classmethod
-    def none(cls, size: int) -> "Constraints":
+    def none(cls, size: int) -> Constraints:
         nothing = np.zeros((size, size), bool)
         return cls(
             nothing,
@@ -45,7 +45,7 @@ class Constraints:
             np.zeros(size, bool),
         )
 
-    def among(self, keep: Sequence[int]) -> "Constraints":
+    def among(self, keep: Sequence[int]) -> Constraints:
         grid = np.ix_(keep, keep)
         return Constraints(
             self.forbidden[grid],

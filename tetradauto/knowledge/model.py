@@ -125,7 +125,7 @@ class Knowledge:
         claims: Iterable[Claim],
         roots: Iterable[Root] = (),
         precedences: Iterable[Precedence] = (),
-    ) -> "Knowledge":
+    ) -> Knowledge:
         knowledge = cls()
         vars(knowledge).update(
             layerings=tuple(filter(None, layerings)),
@@ -135,7 +135,7 @@ class Knowledge:
         )
         return knowledge
 
-    def __add__(self, other: "Knowledge") -> "Knowledge":
+    def __add__(self, other: Knowledge) -> Knowledge:
         return Knowledge.of(
             self.layerings + other.layerings,
             self.claims + other.claims,
@@ -148,7 +148,7 @@ def probability(value: float | str, where: str) -> float:
     try:
         if 0 <= float(value) <= 1:
             return float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"{where}: the probability is '{value}'. Give a number from 0 (forbidden) to 1 (required).")
 

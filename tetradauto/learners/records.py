@@ -29,7 +29,7 @@ class Option:
 
     name: str
     kinds: tuple[DataKind, ...] = ANY_DATA
-    parameters: tuple["Parameter", ...] = ()
+    parameters: tuple[Parameter, ...] = ()
     tuned_for: tuple[DataKind, ...] = ()
     caveat: str = ""
     needs_rows: bool = False
@@ -134,7 +134,7 @@ class Algorithm:
     def installed(self) -> bool:
         return all(importlib.util.find_spec(module) for module in self.needs)
 
-    def configure(self, given: Settings, sample: Sample) -> "Configuration":
+    def configure(self, given: Settings, sample: Sample) -> Configuration:
         """Checks the settings against the data, and fills in every other one."""
         if not accepts(self.kinds, sample):
             raise InputError(f"{self.name} needs {listing(self.kinds)} data, but the table is {sample.kind}.")
@@ -159,7 +159,7 @@ class Algorithm:
             raise InputError(f"{self.name}{chosen} has no parameter '{name}'. {suggestion(name, settings)}")
         return Configuration(self.name, tuple(settings.items()))
 
-    def defaults(self, configuration: "Configuration") -> dict[str, Value]:
+    def defaults(self, configuration: Configuration) -> dict[str, Value]:
         """Of the parameters that the configuration's choices bring. A choice that follows the data has none."""
         chosen, active = configuration.settings, list(self.parameters)
         for parameter in active:

@@ -73,7 +73,7 @@ def _apply_metadata(file: str, frame: pd.DataFrame, discrete: dict[str, bool]) -
         pairs = [(each["value"], each.get("status")) for each in metadata.get("interventions") or ()]
         described = [*(metadata.get("domains") or ()), *(column for pair in pairs for column in pair if column)]
         stated = {each["name"]: bool(each["discrete"]) for each in described}
-    except (json.JSONDecodeError, LookupError, TypeError, AttributeError):
+    except json.JSONDecodeError, LookupError, TypeError, AttributeError:
         stated = {}
     if not stated:
         raise InputError(f'{file} must look like {{"domains": [{{"name": "x", "discrete": true}}]}}.')

@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tetradauto.data.sample import Sample
 from tetradauto.deadlines import is_past
+from tetradauto.diagnostics.model_check import check_model
 from tetradauto.graph.directions import LEAST_FOR_ARROW
 from tetradauto.graph.equivalence import from_parents, rows_as_sets
+from tetradauto.graph.model import Graph
 from tetradauto.graph.paths import reachable
 from tetradauto.knowledge.conforming import obedient_dag
 from tetradauto.knowledge.constraints import Constraints
@@ -24,6 +27,8 @@ probability of about 0.7. They were chosen among a dozen settings, on the suites
 """
 _SPLIT_VOTE = 0.3
 """The probability that the likeliest of up to three near copies of a cause is sure to have."""
+_MOST_CHECKS = 3
+"""Each offers the five worst pairs. A graph that still fails is short of more than a few edges."""
 _NEEDED = 10.0
 """Nats. A graph that one more edge makes 20,000 times likelier is not one that the posterior believes."""
 
@@ -108,6 +113,24 @@ def majority(arrows: np.ndarray, constraints: Constraints, local_score: LocalSco
     likely = (arrows + arrows.T > 0.5) & (arrows >= arrows.T)
     dag = rows_as_sets(obedient_dag(likely, constraints)[0].T)
     return from_parents(_with_needed_edges(dag, arrows, constraints, local_score, deadline), len(dag))
+
+
+def with_checked_edges(
+    dag: np.ndarray, sample: Sample, constraints: Constraints, local_score: LocalScore, deadline: float
+) -> np.ndarray:
+    """Each pair that fails the model check is offered to the score, given the graph as it will be drawn."""
+    parents, names = rows_as_sets(dag.T), list(map(str, range(len(dag))))
+    offered: set[Arrow] = set()
+    for _ in range(_MOST_CHECKS):
+        check = check_model(Graph.from_adjacency(names, dag, "dag"), sample, constraints.exogenous, deadline)
+        if not (failed := {(int(each.first), int(each.second)) for each in check.violations} - offered):
+            break
+        offered |= failed
+        for a, b in sorted(failed):
+            options = [parents, *_variants(parents, a, b, constraints)]
+            parents = max(options, key=lambda each: local_score(a, each[a]) + local_score(b, each[b]))
+        dag = from_parents(parents, len(dag))
+    return dag
 
 
 def _with_needed_edges(

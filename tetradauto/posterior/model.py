@@ -51,7 +51,7 @@ class Posterior:
     @classmethod
     def of_dags(
         cls, nodes: Sequence[str], arrows: np.ndarray, dags: Sequence[Parents], count: int, agreement: Agreement | None
-    ) -> "Posterior":
+    ) -> Posterior:
         """arrows[a, b] is the probability of a -> b."""
         drawn = [sorted((a, b) for b, parents in enumerate(dag) for a in parents) for dag in dags]
         likely = map(tuple, np.argwhere((arrows > 0) & (arrows + arrows.T >= LEAST_PRESENCE)).tolist())

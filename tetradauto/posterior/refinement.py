@@ -10,7 +10,7 @@ from tetradauto.diagnostics.disputes import disputed_arrows
 from tetradauto.diagnostics.misfit import misfit_of
 from tetradauto.graph.equivalence import rows_as_sets
 from tetradauto.graph.model import Graph
-from tetradauto.posterior.consensus import consensus, majority
+from tetradauto.posterior.consensus import consensus, majority, with_checked_edges
 from tetradauto.posterior.cued_orders import sample_by_cues
 from tetradauto.posterior.cues import cues_of
 from tetradauto.posterior.model import Parents, Posterior, Refined
@@ -59,6 +59,7 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
             draws = _mixed(draws, cued, trust, rng)
             if trust < 0.5:
                 pdag = majority(draws.arrows, constraints, evidence.local, deadline)
+                pdag = with_checked_edges(pdag, evidence.sample.one_imputation(), constraints, evidence.local, deadline)
     if trust >= 0.5:
         pdag = consensus(draws.arrows, draws.dags, rows_as_sets(best.T), constraints, known, evidence.local, deadline)
         draws = replace(draws, arrows=with_lines_tempered(draws.arrows, pdag))
@@ -74,7 +75,7 @@ def sample_by_evidence(
 ) -> tuple[Draws, np.ndarray]:
     """With the arrows that are known beyond their class. If the time allows too few draws, the best DAG is the one."""
     parents = rows_as_sets(best.T)
-    told = told_apart(parents, landscape.evidence.local)
+    told = told_apart(parents, landscape.evidence.sample.levels, landscape.evidence.local)
     draws = sample(OrderSearch(landscape, best, rng, deadline), _CHAINS, rounds, deadline)
     if draws is None or len(draws.dags) < LEAST_DRAWS:
         draws = Draws(best * 1.0, [parents], 1, None)

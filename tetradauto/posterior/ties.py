@@ -14,6 +14,11 @@ _BEYOND_DOUBT = 0.9
 """The probability from which a direction is drawn even at the price of a graph that is no equivalence class."""
 _TOLD = 1.5
 """Nats by which turning an edge round must change the score. The prior on effect sizes alone moves it by less."""
+_LEAN = 2.0
+"""Nats for each level, by which the score leans from a number to a category even where the model is true.
+
+A logit bends to fit almost anything, where a density does not.
+"""
 _MOST_ARROWS = 200_000
 """Over all the draws whose equivalence classes are worked out, which takes about half a second for so many."""
 
@@ -33,13 +38,15 @@ def lines_of(dag: Parents, known: np.ndarray) -> set[Arrow]:
     return reversible_edges(dag, (edge for edge in arrows_of(dag) if known[edge]))
 
 
-def told_apart(best: Parents, local_score: LocalScore) -> np.ndarray:
+def told_apart(best: Parents, levels: np.ndarray, local_score: LocalScore) -> np.ndarray:
     """[a, b]: whether the score prefers one direction of this edge by itself, given the parents that its ends share."""
     told = np.zeros((len(best),) * 2, bool)
     for a, b in reversible_edges(best):
         shared = best[a] & best[b]
         forward, backward = (local_score(v, shared | {u}) + local_score(u, shared) for u, v in ((a, b), (b, a)))
-        told[a, b] = told[b, a] = abs(forward - backward) > _TOLD
+        cause, effect = (a, b) if forward > backward else (b, a)
+        lean = 0 if levels[cause] else _LEAN * levels[effect]
+        told[a, b] = told[b, a] = abs(forward - backward) > _TOLD + lean
     return told
 
 

@@ -39,7 +39,7 @@ class Progress:
         self._stage = name
         self.show()
 
-    def trial(self, trial: "Trial") -> None:
+    def trial(self, trial: Trial) -> None:
         self._count += 1
         if trial.status == "ok" and (self._best is None or (trial.loss or 0) < (self._best.loss or 0) - 1e-6):
             self._best = trial

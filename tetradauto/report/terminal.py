@@ -56,7 +56,7 @@ def printable(text: str) -> str:
 
 def aligned(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return [indent + "  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows]
 
 
 def _wrapped(text: str, first: str = "  ") -> str:

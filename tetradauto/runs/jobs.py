@@ -28,7 +28,7 @@ def compile_in(pool: Pool, progress: Progress) -> bool:
     """Returns whether there was anything to compile."""
     if pool.run(_IsCompiledJob()).value_or_raise("Starting a worker"):
         return False
-    progress.say("Compiling the search for this machine. It takes about half a minute, and happens once.")
+    progress.say("Compiling the search for this machine. It takes about a minute, and happens once.")
     pool.run(_CompileJob()).value_or_raise("Compiling")
     return True
 

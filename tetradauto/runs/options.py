@@ -30,7 +30,7 @@ def _choice(default: str | None, help: str, choices: tuple[str, ...]) -> Any:
 class RunOptions(Options):
     """Of both `discover` and `fit`."""
 
-    knowledge: "KnowledgeSource" = option(
+    knowledge: KnowledgeSource = option(
         None,
         "What is known beforehand: a Tetrad knowledge file, a CSV of from,to,probability, an object that states it, "
         "or several of those.",
@@ -38,7 +38,7 @@ class RunOptions(Options):
         "paths",
         metavar="FILE",
     )
-    out: "FilePath | None" = option(
+    out: FilePath | None = option(
         None,
         "A folder to write the run to. The command line makes a new one, named after the table.",
         "path",
@@ -89,7 +89,7 @@ class RunOptions(Options):
     verbose: bool = flag(
         False, "Log each stage and trial on standard error, with the traceback of a failure and all that workers print."
     )
-    progress: "bool | Progress" = option(False, "Show progress on standard error.", "bool", "none")
+    progress: bool | Progress = option(False, "Show progress on standard error.", "bool", "none")
 
 
 @dataclass(frozen=True, kw_only=True)

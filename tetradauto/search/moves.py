@@ -43,7 +43,7 @@ class Ordering(NamedTuple):
     """[variable]: whether its surroundings have changed since it last climbed."""
     parents: ParentSets
 
-    def copy(self) -> "Ordering":
+    def copy(self) -> Ordering:
         return Ordering(self.order.copy(), self.rank.copy(), self.unsettled.copy(), self.parents.copy())
 
 

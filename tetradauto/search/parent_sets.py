@@ -23,7 +23,7 @@ class ParentSets(NamedTuple):
     """[row]: its key in the `ScoreCache`."""
     scores: np.ndarray
 
-    def copy(self) -> "ParentSets":
+    def copy(self) -> ParentSets:
         return ParentSets(*(array.copy() for array in self))
 
     def as_sets(self) -> list[set[int]]:

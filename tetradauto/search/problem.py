@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,6 @@ from tetradauto.data.sample import Sample
 from tetradauto.evidence.prior import Prior
 from tetradauto.graph.model import Graph, GraphKind
 from tetradauto.knowledge.constraints import Constraints
-
-T = TypeVar("T")
 
 
 class JointSets(NamedTuple):
@@ -70,7 +68,7 @@ class Problem:
         for key in keys:
             self._memo.pop(key, None)
 
-    def memo(self, key: Hashable, make: Callable[[], T]) -> T:
+    def memo[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """Keeps something costly for as long as the worker holds this problem."""
         if key not in self._memo:
             self._memo[key] = make()

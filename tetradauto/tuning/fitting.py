@@ -19,7 +19,7 @@ class FitJob(Job[Fit]):
     seed: int
 
     @classmethod
-    def of(cls, configuration: Configuration, seed: int) -> "FitJob":
+    def of(cls, configuration: Configuration, seed: int) -> FitJob:
         return cls(ALGORITHMS[configuration.algorithm].adapter, configuration, seed)
 
     def warm_up(self) -> None:

@@ -15,7 +15,7 @@ class Preset:
     from_pc: bool = False
     random: bool = False
 
-    def loss_for(self, sample: "Sample") -> str:
+    def loss_for(self, sample: Sample) -> str:
         return self.loss or ("stars" if sample.kind == "continuous" else "oct")
 
 
@@ -69,7 +69,7 @@ _RANGES = {
 }
 
 
-def ranges(algorithm: str, kind: "DataKind") -> dict[str, Any]:
+def ranges(algorithm: str, kind: DataKind) -> dict[str, Any]:
     """The paper's Table 9."""
     choices = {
         "score": (*_SCORES[kind], "cg-bic-score", "dg-bic-score"),

@@ -91,7 +91,7 @@ class Proposer:
         for _ in range(0 if self._random else _SMAC_TRIES):
             try:
                 info = self._smac.ask()
-            except (ConfigurationSpaceExhaustedException, StopIteration):
+            except ConfigurationSpaceExhaustedException, StopIteration:
                 self._random = True
                 break
             if (configuration := self._decode(info.config)) not in seen:

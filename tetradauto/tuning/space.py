@@ -21,7 +21,7 @@ class Space:
     starts: tuple[Configuration, ...]
     notes: tuple[str, ...] = ()
 
-    def joined(self, other: "Space") -> "Space":
+    def joined(self, other: Space) -> Space:
         by_name = {each.name: each for each in self.algorithms + other.algorithms}
         return replace(
             self, algorithms=tuple(by_name.values()), starts=tuple(dict.fromkeys(self.starts + other.starts))

@@ -65,7 +65,7 @@ class Tuner:
             trials.pop()
         return trials
 
-    def run(self, space: Space, own: Sequence[Configuration], proposer: "Proposer") -> str:
+    def run(self, space: Space, own: Sequence[Configuration], proposer: Proposer) -> str:
         """Returns why it ended."""
         try:
             reason = self._loop(space, own, proposer)
@@ -82,7 +82,7 @@ class Tuner:
         reasons = Counter(f"{trial.algorithm}: {trial.reason}" for trial in self.trials)
         return listing((f"{text} ({count} trial(s))" for text, count in reasons.most_common()), 5)
 
-    def _loop(self, space: Space, own: Sequence[Configuration], proposer: "Proposer") -> str:
+    def _loop(self, space: Space, own: Sequence[Configuration], proposer: Proposer) -> str:
         limits, repeatable = self.limits, self.limits.trials is not None
         for trial in self._trials.values():
             proposer.tell(trial.configuration, self._cost(trial))

@@ -12,7 +12,7 @@ import distributed
 
 from tetradauto.errors import InputError, InternalError, TetradautoError
 from tetradauto.search.problem import Problem, Survey
-from tetradauto.workers.job import Job, Outcome, T, Timing
+from tetradauto.workers.job import Job, Outcome, Timing
 from tetradauto.workers.pool import Pool
 from tetradauto.workers.worker import Shipment, return_worker, take_worker
 
@@ -53,7 +53,9 @@ def _release(key: str, stages: list[str]) -> None:
         _stops.pop(stage, None)
 
 
-def _run_there(key: str, surveyed: bool, job: Job[T], timing: Timing, seconds: float, stage: str) -> Outcome[T] | str:
+def _run_there[T](
+    key: str, surveyed: bool, job: Job[T], timing: Timing, seconds: float, stage: str
+) -> Outcome[T] | str:
     """Returns its own address if it needs something first."""
     here = distributed.get_worker()
     if _lacking(key, surveyed):
@@ -93,7 +95,7 @@ class ClusterPool(Pool):
                 self._size, self._counted = sum(self._client.nthreads().values()), time.time()
         return max(1, self._size)
 
-    def _run(self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
+    def _run[T](self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
         """Jobs wait here, in turn. Dask would deal them out at once, and leave a worker idle while another has two."""
         with self._next, self._turns:  # Only the next in line watches for room.
             while not stop.is_set() and time.time() < timing.deadline and self._busy >= self.size:
@@ -106,7 +108,7 @@ class ClusterPool(Pool):
                 self._busy -= 1
                 self._turns.notify_all()
 
-    def _run_now(self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
+    def _run_now[T](self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
         shipment, begun, stage = self._shipment, time.time(), self._stages[-1]
         found: Outcome[T] | str | None = None
         try:
@@ -146,7 +148,7 @@ class ClusterPool(Pool):
                 if part := self._client.run(_lacking, key, bool(problem.survey), workers=[address])[address]:
                     function, sent = (_hold, problem) if part == "table" else (_adopt, problem.survey)
                     self._client.run(function, key, sent, workers=[address])
-            except (OSError, KeyError):
+            except OSError, KeyError:
                 return False
         return True
 

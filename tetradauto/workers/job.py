@@ -3,21 +3,19 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, TypeVar, cast
+from typing import Literal, NamedTuple, cast
 
 from tetradauto.errors import SearchError
 from tetradauto.search.problem import Problem
 
-T = TypeVar("T")
 
-
-class Job(ABC, Generic[T]):
+class Job[T](ABC):
     """A frozen dataclass of arguments, whose two methods run in the worker.
 
     They import Numba, JPype or torch inside themselves, so that the caller's process never does.
     """
 
-    def warm_up(self) -> None:
+    def warm_up(self) -> None:  # noqa: B027
         """Does what no trial should be timed for, such as starting Java."""
 
     @abstractmethod
@@ -40,7 +38,7 @@ UNTIMED = Timing()
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[T]):
+class Outcome[T]:
     status: Literal["ok", "failed", "timeout", "stopped"]
     value: T | None = None
     reason: str = ""

@@ -4,15 +4,13 @@ import concurrent.futures as futures
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from tetradauto.resources import default_workers
 from tetradauto.search.problem import Problem
 from tetradauto.workers import resident
-from tetradauto.workers.job import UNTIMED, Job, Outcome, T, Timing
+from tetradauto.workers.job import UNTIMED, Job, Outcome, Timing
 from tetradauto.workers.worker import Shipment, return_worker, take_worker
-
-U = TypeVar("U")
 
 
 class Pool(ABC):
@@ -30,19 +28,19 @@ class Pool(ABC):
         """How many jobs run at once."""
 
     @abstractmethod
-    def _run(self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
+    def _run[T](self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
         """Called on the job's own thread."""
 
     def load(self, problem: Problem) -> None:
         self._shipment = Shipment(problem)
 
-    def run(self, job: Job[T], timing: Timing = UNTIMED) -> Outcome[T]:
+    def run[T](self, job: Job[T], timing: Timing = UNTIMED) -> Outcome[T]:
         return self.submit(job, timing).result()
 
-    def submit(self, job: Job[T], timing: Timing = UNTIMED) -> futures.Future[Outcome[T]]:
+    def submit[T](self, job: Job[T], timing: Timing = UNTIMED) -> futures.Future[Outcome[T]]:
         return self.submit_then(job, timing, lambda outcome: outcome)
 
-    def submit_then(self, job: Job[T], timing: Timing, then: Callable[[Outcome[T]], U]) -> futures.Future[U]:
+    def submit_then[T, U](self, job: Job[T], timing: Timing, then: Callable[[Outcome[T]], U]) -> futures.Future[U]:
         """The future holds what `then` makes of the outcome. It is called the moment that the job ends."""
         stop = self._stop
         future = self._threads.submit(lambda: then(self._run(job, timing, stop)))
@@ -84,7 +82,7 @@ class LocalPool(Pool):
             while len(self._free) > fitting:
                 self._free.pop(0).kill()
 
-    def _run(self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
+    def _run[T](self, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
         worker = self._free.pop()
         try:
             return worker.run(self._shipment, job, timing, stop)

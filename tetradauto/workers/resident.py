@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tetradauto.errors import InternalError, SearchError, TetradautoError, traceback_of
 from tetradauto.search.problem import Problem, Survey
-from tetradauto.workers.job import Job, T
+from tetradauto.workers.job import Job
 
 
 @dataclass
@@ -50,7 +50,7 @@ def adopt(survey: Survey) -> None:
     _held.problem.adopt(survey)
 
 
-def call(job: Job[T], deadline: float) -> T:
+def call[T](job: Job[T], deadline: float) -> T:
     assert _held.problem
     with errors_as(InternalError):
         return job.run(_held.problem, deadline)

@@ -17,7 +17,7 @@ from tetradauto.processes import Child, ChildDiedError
 from tetradauto.resources import WORKER_MEMORY_VARIABLE, address_limit_advice, worker_memory
 from tetradauto.search.problem import Problem
 from tetradauto.workers import resident
-from tetradauto.workers.job import Job, Outcome, T, Timing
+from tetradauto.workers.job import Job, Outcome, Timing
 
 _log = logging.getLogger(__name__)
 _FOLDERS = re.compile(r"(?<![\w.:/])(?:[A-Za-z]:\\|/)(?:[^\s/\\'\"]+[/\\])+")
@@ -63,7 +63,7 @@ class Worker:
         if self.warm:
             self.submit(resident.hold, "", None)
 
-    def run(self, shipment: Shipment, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
+    def run[T](self, shipment: Shipment, job: Job[T], timing: Timing, stop: threading.Event) -> Outcome[T]:
         """A failure is an outcome, unless it is a fault in our own code."""
         begun = time.time()
 

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ class ArrowFrame(Protocol):
     def __arrow_c_stream__(self) -> object: ...
 
 
-DataSource: TypeAlias = pd.DataFrame | ArrowFrame | np.ndarray | FilePath
+DataSource = pd.DataFrame | ArrowFrame | np.ndarray | FilePath
 
 
 def path_of(source: object) -> Path | None:

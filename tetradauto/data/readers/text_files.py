@@ -82,7 +82,7 @@ def read_delimited(text: str, source: str, separator: str = "", blanks: Sequence
             warnings.simplefilter("error", pd.errors.ParserWarning)
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             frame = pd.read_csv(io.BytesIO(raw := body.encode()), **options)
-    except (pd.errors.ParserError, pd.errors.ParserWarning):
+    except pd.errors.ParserError, pd.errors.ParserWarning:
         _refuse_ragged_rows(text, source, layout)
         raise InputError(f"{source} cannot be split into cells. Look for a quote that is not closed.") from None
     if _ZERO_PADDED.search(raw):

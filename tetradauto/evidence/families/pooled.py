@@ -18,6 +18,8 @@ from tetradauto.evidence.regression import FIRST_COLUMN, choose_blocks, fit_bloc
 
 _VARIANCES = (0.02, 0.08, 0.3, 1.2, 5.0, 25.0, 200.0)
 """Of the groups' levels, relative to the noise. Steps of about 4 span faint to nearly exact."""
+_UNPOOLED = 1e3
+"""A variance so large that each group has its own mean, which leaves only what varies within the groups."""
 _FEWEST_GROUPS = 12
 """With fewer, a step for each group is as good."""
 _MOST_GROUPS, _MOST_INPUTS = 1 << 14, 40
@@ -95,7 +97,7 @@ def _kernel(
 @kernel
 def _factor(own: Groups, shared: Shared, child: int, others: np.ndarray, groups: int) -> float:
     """The mean over the variances of the regression's factor within the groups, with what other noise gains."""
-    design, work, rows, one = shared.design, shared.regression, shared.rows, np.int64(1)
+    design, work, rows = shared.design, shared.regression, shared.rows
     terms = np.int64(1)
     own.columns[0] = design.start[child]
     for parent in others:
@@ -105,27 +107,39 @@ def _factor(own: Groups, shared: Shared, child: int, others: np.ndarray, groups:
             own.columns[terms] = design.start[parent] + column
             terms += 1
     _sum_by_group(own, design, terms, groups, rows / len(own.group))
-    total, best, likeliest = -np.inf, -np.inf, 0.0
+    total, alone, best, likeliest = -np.inf, -np.inf, -np.inf, 0.0
     for variance in _VARIANCES:
         factor, spread = _integrate_levels(own, design, terms, groups, rows, variance)
-        width, blocks = choose_blocks(design, work, others, np.bool_(False))
-        first = 1
-        for block in range(blocks):
-            work.blocks[block, FIRST_COLUMN] = first
-            first += design.plain_width[others[block]]
-        factor += fit_blocks(own.within, work, rows, child, one, width, blocks)
-        factor -= occam_factor(shared.effect_prior, work, rows, one, width, blocks, 1.0)
+        alone = log_add(alone, factor)
+        gain, width = _regress(own, shared, child, others)
+        factor += gain
         total = log_add(total, factor)
         if factor > best:
             best, likeliest = factor, variance
             for a in range(width):
                 own.slopes[work.inputs[a]] = -work.coefficients[0, a] * spread / work.residual_whitener[0, 0]
-        elif factor < best - 10:  # It has one peak.
+        elif factor < best - 10 and factor - gain < alone - 10:  # Each has one peak.
             break
+    if len(others):
+        # A parent that merely shares the groups' levels would help to predict them. It must show within the groups.
+        _integrate_levels(own, design, terms, groups, rows, _UNPOOLED)
+        total = min(total, alone + _regress(own, shared, child, others)[0])
     if shared.noise.log_weights[0] < 0:
         _fill_residuals(own, design, terms, groups, likeliest, shared.noise.residuals)
         total += shape_factor(shared.noise)
     return total - math.log(len(_VARIANCES))
+
+
+@kernel
+def _regress(own: Groups, shared: Shared, child: int, others: np.ndarray) -> tuple[float, int]:
+    """After `_integrate_levels`, the log Bayes factor of the other parents, and how many inputs they are."""
+    work, one, first = shared.regression, np.int64(1), 1
+    width, blocks = choose_blocks(shared.design, work, others, np.bool_(False))
+    for block in range(blocks):
+        work.blocks[block, FIRST_COLUMN] = first
+        first += shared.design.plain_width[others[block]]
+    ratio = fit_blocks(own.within, work, shared.rows, child, one, width, blocks)
+    return ratio - occam_factor(shared.effect_prior, work, shared.rows, one, width, blocks, 1.0), width
 
 
 @inline
@@ -141,7 +155,7 @@ def _sum_by_group(own: Groups, design: Design, terms: int, groups: int, row_weig
             sums[own.group[i]] += row_weight * column[i]
 
 
-@inline
+@kernel
 def _integrate_levels(
     own: Groups, design: Design, terms: int, groups: int, rows: float, v: float
 ) -> tuple[float, float]:

@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Context
 
 import tetradauto
-from tetradauto.options import F, Option
+from tetradauto.options import Option
 from tetradauto.runs.options import DISCOVER_OPTIONS, FIT_OPTIONS
 
 Data = Annotated[
@@ -43,7 +43,7 @@ def _parameter(name: str, declared: Option) -> inspect.Parameter:
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-def _with_options(declared: Mapping[str, Option]) -> Callable[[F], F]:
+def _with_options[F: Callable[..., Any]](declared: Mapping[str, Option]) -> Callable[[F], F]:
     """Typer reads a command's signature, so the options take the place of `**options` there."""
 
     def spell_out(command: F) -> F:

@@ -22,7 +22,7 @@ _MOST_EDGE_ODDS = 0.4
 """Even in a small, dense graph, an edge has to earn its place."""
 _ROWS_PER_CELL = 5
 """Cochran's rule (1954). With fewer, a table of one category against another is too sparse to show a weak link."""
-_LEAST_EDGES = 3
+_LEAST_EDGES = 5
 """Fewer say too little about the sizes of effects to narrow their prior."""
 _PRIOR_VARIABLES = 2
 """The starting weights count as so many variables, which keeps every weight above zero."""

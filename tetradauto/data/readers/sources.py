@@ -19,7 +19,7 @@ class ArrowFrame(Protocol):
     def __arrow_c_stream__(self) -> object: ...
 
 
-DataSource = pd.DataFrame | ArrowFrame | np.ndarray | FilePath
+type DataSource = pd.DataFrame | ArrowFrame | np.ndarray | FilePath
 
 
 def path_of(source: object) -> Path | None:

@@ -11,7 +11,7 @@ patients$hdl[seq(1, nrow(patients), 20)] <- NA
 tiers <- list(c("age", "sex"), "bmi", c("blood_pressure", "hdl", "log_triglycerides", "glucose"), "progression")
 found <- discover(
   patients,
-  knowledge = knowledge(tiers), na = list(glucose = 999),
+  knowledge = knowledge(tiers, exogenous = c("age", "sex")), na = list(glucose = 999),
   exclude = c("cholesterol", "ldl", "cholesterol_hdl_ratio"), trials = 4, seed = 0
 )
 print(summary(found))

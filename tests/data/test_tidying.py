@@ -22,7 +22,7 @@ def prepared(frame, knowledge=None, earlier=None, **options):
     """The table, the knowledge and the notes with which `discover` would begin."""
     preparation = Preparation(knowledge or Knowledge(), TableOptions(**options), True, lambda *_: True)
     table = load_table(frame, TableOptions(**options), earlier, preparation.choices)
-    defined, notes = preparation.defined(table)
+    defined, _, notes = preparation.defined(table)
     return table, bound_to(table, defined), " ".join([*table.notes, *notes])
 
 
@@ -181,3 +181,15 @@ def test_a_tidied_run_answers_from_the_original_table_and_resumes(tmp_path):
     again = discover(path, knowledge=known, algorithms="order", trials=1, out=run, resume=True)
     assert again.trials == result.trials
     assert fit(frame, "boss").rows == 800
+
+
+def test_the_check_lets_exogenous_columns_be_correlated_and_takes_a_formula_as_given():
+    rng = np.random.default_rng(0)
+    height = rng.normal(1.7, 0.1, 600)
+    frame = pd.DataFrame({"height": height, "weight": 40 * height + rng.normal(0, 9, 600)})
+    frame = frame.assign(bmi=frame.weight / height**2, pulse=frame.weight + rng.normal(0, 20, 600))
+    known = Knowledge(exogenous=["height", "weight"], tiers=[["height", "weight"], ["bmi"]])
+    result = discover(frame, knowledge=known, trials=1)
+    assert result.unmodelled == ("height", "weight", "bmi")
+    assert not result.check.violations and not check(result, frame).violations
+    assert check(result.graph, frame).violations

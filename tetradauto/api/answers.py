@@ -146,7 +146,7 @@ def check(graph: GraphSource, data: DataSource | None = None) -> ModelCheck:
     if sample.rows < 10:
         raise InputError(f"Only {sample.rows} rows have no blank. Run discover, whose own check uses every row.")
     columns = [table.columns[table.used[place]] for place in places]
-    fixed = np.array([c.lag > 0 or c.name in (result.exogenous if result else ()) for c in columns])
+    fixed = np.array([c.lag > 0 or c.name in (result.unmodelled if result else ()) for c in columns])
     return check_model(found.among([c.name for c in columns]), sample, fixed)
 
 

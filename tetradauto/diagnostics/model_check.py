@@ -64,8 +64,8 @@ class ModelCheck:
 def check_model(graph: Graph, sample: Sample, fixed: np.ndarray, deadline: float = math.inf) -> ModelCheck:
     """Each variable against each earlier one, given its parents (Richardson's ordered local Markov property, 2003).
 
-    The sample's variables are the graph's measured nodes, with no blanks. Those that are `fixed`, as the past and the
-    exogenous are, are not modelled. At the deadline it stops, with the tests that it has made.
+    The sample's variables are the graph's measured nodes, with no blanks. Those that are `fixed`, such as the past or
+    the exogenous, are not modelled. At the deadline it stops, with the tests that it has made.
     """
     from scipy.special import fdtrc
 
@@ -82,7 +82,7 @@ def check_model(graph: Graph, sample: Sample, fixed: np.ndarray, deadline: float
     whole = [block.encode(values) for block, values in zip(blocks, sample.values, strict=True)]
     plain = [columns[: block.plain_width] for block, columns in zip(blocks, whole, strict=True)]
     arrows, confounded = among_measured(graph)
-    order = sorted(topological_order(arrows) or (), key=lambda node: not fixed[node])
+    order = sorted(topological_order(arrows) or (), key=lambda node: not fixed[node] or arrows[:, node].any())
     most = max(1, _MOST_WORK // sample.values.size)
     found: list[tuple[float, float, int, int, list[int]]] = []
     with threadpool_limits(1):  # On a busy machine, BLAS's threads wait for each other far longer than they work.

@@ -103,8 +103,8 @@ class Result:
     """Each resample's own graph. A folder keeps only their `frequencies`."""
     before: tuple[tuple[str, str], ...] = ()
     """Pairs of an earlier and a later variable, from the knowledge. The likeliest DAG keeps to them."""
-    exogenous: tuple[str, ...] = ()
-    """The columns that the knowledge gives no cause in the table. The model check lets them be correlated."""
+    unmodelled: tuple[str, ...] = ()
+    """Columns that are exogenous, or computed from others. The model check takes their causes as given."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "draws" in state:  # Pickled by version 0.1.0.

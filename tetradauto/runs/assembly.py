@@ -63,7 +63,7 @@ def assemble(run: Run, found: Finding, ensemble: Ensemble | None, checked_by: fl
         stop_reason=found.stop_reason,
         tiers=tiers,
         before=before,
-        exogenous=tuple(names[j] for j in np.flatnonzero(known.exogenous)),
+        unmodelled=tuple(names[j] for j in np.flatnonzero(study.unmodelled)),
         columns=without_unused_cells(table.columns),
         rows=table.sample.rows,
         notes=tuple(run.notes),
@@ -164,4 +164,4 @@ def _check(study: Study, graph: Graph, deadline: float) -> ModelCheck | None:
     if graph.kind == "skeleton" or study.table.in_data_sets:
         return None  # A skeleton does not say what separates a pair, and pooled data sets have links of their own.
     past = np.array([study.table.columns[j].lag > 0 for j in study.used])
-    return check_model(graph, _scored(study), past | study.constraints.exogenous[study.used], deadline)
+    return check_model(graph, _scored(study), past | study.unmodelled[study.used], deadline)

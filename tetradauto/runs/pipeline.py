@@ -69,9 +69,9 @@ def _begin(data: DataSource, table_options: TableOptions, method: Method, stack:
     stated = as_knowledge(options.knowledge)
     preparation = Preparation(stated, table_options, method.tidies, method.can_merge)
     table = load_table(data, table_options, fingerprint_of(resumed) if resumed else None, preparation.choices)
-    knowledge, notes = preparation.defined(table)
+    knowledge, derived, notes = preparation.defined(table)
     if resumed and knowledge != stated and knowledge_started_with(resumed) == bound_to(table, stated).digest:
-        knowledge, notes = stated, []  # It began before formulas were recognised.
+        knowledge, derived, notes = stated, [], []  # It began before formulas were recognised.
     if options.bootstrap and table.sample.moments_only:
         raise InputError("A bootstrap resamples rows, and a covariance matrix has none.")
     study = Study(
@@ -80,6 +80,7 @@ def _begin(data: DataSource, table_options: TableOptions, method: Method, stack:
         order_seed=seed if method.reorders_columns else None,
         standardised=method.standardises,
         device=options.device,
+        derived=derived,
     )
     progress = stack.enter_context(progress_display(options.progress, method.budget, method.most_trials))
     pool.load(study.problem)

@@ -128,8 +128,8 @@ class Preparation:
         changed = (new for old, new in zip(cells.columns, columns, strict=True) if old != new)
         return tuple((column.name, column.set_aside) for column in changed), notes
 
-    def defined(self, table: Table) -> tuple[Knowledge, list[str]]:
-        """The knowledge with each ratio's or product's parts as its only causes, and the notes that say so."""
+    def defined(self, table: Table) -> tuple[Knowledge, list[str], list[str]]:
+        """The knowledge with each ratio's or product's parts as its only causes, those columns, and the notes."""
         knowledge, names, notes, unsettled, done = self._knowledge, self._names, [], [], set()
         for formula, derived in self._products:
             if not {names[j] for j in formula.members} <= {table.names[j] for j in table.used}:
@@ -159,7 +159,7 @@ class Preparation:
                 f"To within rounding, {listing(unsettled, _MOST_NAMED)}. The data cannot say which column was "
                 "computed, so the edges among them may mislead. To settle that, put it in a later tier than its parts."
             )
-        return knowledge, notes
+        return knowledge, [names[j] for j in done], notes
 
 
 def _sample(cells: Cells) -> Sample:

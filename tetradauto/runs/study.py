@@ -1,5 +1,7 @@
 """A table and its knowledge as the workers get them, and the way back to the user's names."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from tetradauto.data.table import Table
@@ -19,11 +21,14 @@ class Study:
         order_seed: int | None = None,
         standardised: bool = False,
         device: str = "cpu",
+        derived: Collection[str] = (),
     ) -> None:
         """Given an `order_seed`, the columns are ordered by it and their names, so that the file's order has no say."""
         self.table = table
         self.constraints = bound_to(table, knowledge or Knowledge())
         """Over all of the table's columns."""
+        self.unmodelled = self.constraints.exogenous | [name in derived for name in table.names]
+        """Columns whose causes the model check takes as given: none in the table, or a formula's parts."""
         self.used, sample = table.used, table.sample
         """The table's column for each of the problem's variables."""
         if order_seed is not None:

@@ -75,7 +75,7 @@ def fit_cues(tables: list[list[np.ndarray]]) -> dict[str, float]:
     rows = np.array([edge for edges in tables for edge in edges])
     shares = np.concatenate([np.full(len(edges), len(edges) ** -0.5) for edges in tables if edges])
     sizes = np.sqrt(np.square(rows).mean(axis=0)) + 1e-9
-    model = LogisticRegression(C=1 / RIDGE_OF_CUES, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(alpha=RIDGE_OF_CUES, fit_intercept=False, max_iter=1000)
     model.fit(np.vstack([rows, -rows]) / sizes, np.repeat([1, 0], len(rows)), np.tile(shares / 2, 2))
     return dict(zip(cues.NAMES, (model.coef_[0] / sizes).round(3).tolist(), strict=True))
 
@@ -85,7 +85,7 @@ def fit_trust(real: list[Reading], simulated: list[Reading]) -> dict[str, float]
     shares = [np.sqrt([(each.presence > 0.5).sum() / 2 for each in group]) for group in (real, simulated)]
     shares = [share / share.sum() * sum(map(np.sum, shares)) / 2 for share in shares]
     rows = np.array([each.misfit for each in real + simulated])
-    model = LogisticRegression(C=1 / RIDGE_OF_TRUST, max_iter=1000)
+    model = LogisticRegression(alpha=RIDGE_OF_TRUST, max_iter=1000)
     model.fit(rows / rows.std(axis=0), np.repeat([0, 1], [len(real), len(simulated)]), np.concatenate(shares))
     fitted = np.append(model.intercept_, model.coef_[0] / rows.std(axis=0)).round(3).tolist()
     return dict(zip(("intercept", *Misfit._fields), fitted, strict=True))

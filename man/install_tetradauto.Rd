@@ -4,15 +4,12 @@
 \alias{install_tetradauto}
 \title{Set up Python, once}
 \usage{
-install_tetradauto(
-  neural = FALSE,
-  python = reticulate::virtualenv_starter(">=3.15")
-)
+install_tetradauto(neural = FALSE, python = NULL)
 }
 \arguments{
 \item{neural}{Whether to add gCastle and KCRL. They need torch, which takes about 5 GB more on Linux.}
 
-\item{python}{A Python of version 3.15 or later.}
+\item{python}{A Python of version 3.14 or later, with its shared library. By default it is the newest found.}
 }
 \value{
 The private Python's path, invisibly.

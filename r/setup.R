@@ -7,22 +7,37 @@ chosen_python <- function() {
   if (reticulate::py_available()) reticulate::py_exe() else Sys.getenv("RETICULATE_PYTHON", managed_python())
 }
 
+# reticulate loads Python as a shared library, which some builds leave out.
+can_embed <- function(python) {
+  code <- paste(
+    "import glob, sys, sysconfig; get = sysconfig.get_config_var",
+    "pattern = '/libpython' + get('py_version_short') + ('*.dylib' if sys.platform == 'darwin' else '*.so*')",
+    "sys.exit(sys.platform != 'win32' and not any(glob.glob(get(key) + pattern) for key in ('LIBDIR', 'LIBPL')))",
+    sep = "; "
+  )
+  system2(python, c("-c", shQuote(code))) == 0
+}
+
 #' Set up Python, once
 #'
 #' Makes a private Python environment and installs into it the core that this package carries, with Java and Tetrad.
 #' It takes about 1 GB. If `RETICULATE_PYTHON` is set, that Python is used instead of the private one.
 #'
 #' @param neural Whether to add gCastle and KCRL. They need torch, which takes about 5 GB more on Linux.
-#' @param python A Python of version 3.15 or later.
+#' @param python A Python of version 3.14 or later, with its shared library. By default it is the newest found.
 #' @return The private Python's path, invisibly.
 #' @examples
 #' \dontrun{
 #' install_tetradauto()
 #' }
 #' @export
-install_tetradauto <- function(neural = FALSE, python = reticulate::virtualenv_starter(">=3.15")) {
+install_tetradauto <- function(neural = FALSE, python = NULL) {
+  python <- Find(can_embed, c(python, if (is.null(python)) reticulate::virtualenv_starter(">=3.14", all = TRUE)$path))
   if (is.null(python)) {
-    fail("No Python 3.15 or later was found. Get one with reticulate::install_python(), then try again.", "setup")
+    fail(paste(
+      "No Python 3.14 or later with a shared library (libpython) was found, and R needs one.",
+      "Get one with reticulate::install_python(\"3.14:latest\"), then try again."
+    ), "setup")
   }
   run <- function(program, ...) {
     if (system2(program, shQuote(c(...))) != 0) fail("The installation failed; its output above says why.", "setup")

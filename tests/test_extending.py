@@ -34,12 +34,12 @@ def insert(path, text, *, before):
 
 
 def python(folder, *arguments, status=0):
-    environment = os.environ | {"PYTHONPATH": str(folder)}
+    environment = os.environ | {"PYTHONPATH": str(folder), "NUMBA_OPT": "0"}
     done = subprocess.run(
         [sys.executable, *arguments], cwd=folder, env=environment, capture_output=True, text=True, timeout=HUNG
     )
     assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout
+    return done.stdout + done.stderr * bool(arguments[0] == "-m")
 
 
 PRODUCT = """
@@ -64,6 +64,8 @@ def test_a_family_is_one_file_and_one_line(copy):
     (module,) = recipe("Adding a score family")
     (copy / "tetradauto/evidence/families/product.py").write_text(module)
     insert(copy / "tetradauto/evidence/families/registry.py", '    "product",\n', before='    "table",')
+    first_run = python(copy, "-m", "tetradauto", "discover", saved(chain(), copy), "--trials", "1")
+    assert "Compiling" in first_run and "B  ---  C" in first_run
     with_it, without, weight = map(float, python(copy, "-c", PRODUCT).split())
     assert with_it > 100 and without < 20 and weight > 0.2
 

@@ -3,7 +3,6 @@
 import re
 import signal
 import subprocess
-import sys
 
 import pandas as pd
 
@@ -26,10 +25,10 @@ def test_lintr(home):
 
 
 def test_setting_up_from_nothing(home):
-    fresh = {"RETICULATE_PYTHON": None, "R_USER_DATA_DIR": str(home / "data")}
+    fresh = {"RETICULATE_PYTHON": None, "R_USER_DATA_DIR": str(home / "data"), "NUMBA_OPT": "0"}
     assert "Run install_tetradauto() once" in r(home, "cat(tetradauto::tetradauto_doctor()$detail)", **fresh)
     run(home, "R", "CMD", "INSTALL", "source")
-    code = f'library(tetradauto); install_tetradauto(python = "{sys.executable}"); print(fit(trees, "boss"))'
+    code = "library(tetradauto); install_tetradauto(); print(discover(trees, trials = 2))"
     assert "Volume" in r(home, code, **fresh)
 
 

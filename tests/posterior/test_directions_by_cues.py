@@ -30,8 +30,8 @@ def trial(rows=900):
     """A balanced design, whose outcomes have a lumpy hidden cause. No family fits them."""
     rng = np.random.default_rng(0)
     arm, age, frail = np.arange(rows) % 3, rng.integers(30, 70, rows), rng.random(rows) < 0.3
-    pain = np.where(frail, 8 + 0.1 * age, arm) + rng.exponential(0.4, rows)
-    cost = np.where(rng.random(rows) < 0.4, 0, pain * rng.lognormal(0, 0.5, rows))
+    pain = np.where(frail, 3, 1) * (arm + 0.05 * age) + rng.exponential(0.4, rows)
+    cost = (pain * rng.lognormal(0, 0.5, rows) - 3).clip(0)
     return pd.DataFrame({"arm": np.array(list("abc"))[arm], "age": age, "pain": pain, "cost": cost})
 
 
@@ -49,10 +49,10 @@ def test_where_the_model_fits_the_evidence_overrules_the_cues():
     assert min(edge.direction for edge in result.edges) > 0.95 and "noise" not in {note.kind for note in result.notes}
 
 
-def test_where_it_does_not_a_design_comes_first_and_little_is_certain():
+def test_where_it_does_not_a_design_comes_first_and_nothing_is_certain():
     result = discover(trial(), trials=1)
     assert {"arm --> pain", "age --> pain"} <= edges(result) and "noise" in {note.kind for note in result.notes}
-    assert all(edge.direction < 0.9 for edge in result.edges if {edge.source, edge.target} == {"pain", "cost"})
+    assert all(edge.direction < 1 for edge in result.edges)
 
 
 @pytest.mark.parametrize(

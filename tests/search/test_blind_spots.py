@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 
 from support import skeleton
-from tetradauto import discover, effect
+from tetradauto import check, discover
 
 ROWS = 1200
 
@@ -59,5 +59,5 @@ def test_codes_are_read_as_the_run_read_them_unless_declared():
     frame = drawn(CODED)[0]
     result = discover(frame, trials=1)
     assert result.columns[0].type == "categorical" and any("read as a category" in note for note in result.notes)
-    assert abs(effect(result, "B", "Y", data=frame).estimate) < 0.1
+    assert not check(result, frame).violations and check(result.graph, frame).violations
     assert discover(frame, continuous=["A"], trials=1).columns[0].type == "continuous"

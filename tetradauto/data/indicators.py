@@ -1,7 +1,7 @@
 """Indicator columns that together are one category, as `get_dummies` and `model.matrix` write it."""
 
+import itertools
 import math
-import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -118,7 +118,7 @@ def _beyond_doubt(members: list[int], counts: np.ndarray, rows: int) -> list[int
 
 
 def _stem_and_levels(names: Sequence[str]) -> tuple[str, list[str]]:
-    common = os.path.commonprefix(list(names))  # noqa: RUF071, since these are no paths.
+    common = list(itertools.takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False)))
     ends = [end for end in _STEM_END.finditer(names[0]) if end.start() and end.end() <= len(common)]
     start, end = ends[-1].span() if ends else (len(common), len(common)) if len(common) > 3 else (0, 0)
     levels = [name[end:].removesuffix("]") for name in names]

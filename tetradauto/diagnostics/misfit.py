@@ -18,6 +18,8 @@ _BINS = 12
 """Of equal probability, in which the residuals' shape is compared with the best of the noise's own."""
 _TOLERATED = 0.01
 """A dependence that explains less is no misfit, however many rows show it. No spline is exact."""
+_BLUR = 0.2
+"""Standard deviations. At a sharp edge of the noise, the error in a fitted slope would else pass for dependence."""
 _CLOSE = 0.02
 """The chi-square for each row at which a shape begins to misfit: its bins are then about 15% off."""
 _FULL_ROWS = 1500
@@ -61,7 +63,8 @@ def misfit_of(evidence: Evidence, dag: np.ndarray, forbidden: np.ndarray, rng: n
             left = _unrounded(evidence, child, parents, rows, rng)
             shapes.append(_off_shape(left, cases))
             roots += [] if parents else shapes[-1:]
-            dependences += [_dependence(left, _basis(evidence, parents, rows), 1.0)] if parents else []
+            blurred = left + _BLUR * rng.standard_normal(len(left))
+            dependences += [_dependence(blurred, _basis(evidence, parents, rows), 1.0)] if parents else []
         elif parents:
             dependences.append(_dependence_outside_piles(evidence, child, parents, rows))
     shared, freedom = np.reshape(dependences, (-1, 2)).T

@@ -64,7 +64,7 @@ def _mean_change_in_probability(design: np.ndarray, y: np.ndarray, *, binary_cau
 
     if not y.std():
         raise InputError("The outcome never varies in the rows that have all the variables needed. Give more data.")
-    model = LogisticRegression(C=1 / _RIDGE, fit_intercept=False, solver="newton-cholesky", tol=1e-8).fit(design, y)
+    model = LogisticRegression(alpha=_RIDGE, fit_intercept=False, solver="newton-cholesky", tol=1e-8).fit(design, y)
     weights, chance = model.coef_[0], model.predict_proba(design)[:, 1]
     information = design.T * (chance * (1 - chance)) @ design + _RIDGE * np.eye(len(weights))
     low, high = design.copy(), design.copy()

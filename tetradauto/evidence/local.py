@@ -44,28 +44,35 @@ class Mixture(NamedTuple):
     """[child]: the log likelihood ratio past which gains are discounted. It is infinite unless the model is doubted."""
 
 
-def _sum_over_families(count: int) -> Callable[..., tuple[float, float]]:
-    """A kernel for the first so many. Numba cannot loop over functions, so each one's kernel calls the one before."""
-    if count == 0:
-        return inline(lambda mixture, child, parents, child_type: (-np.inf, 0.0))
-    earlier, place = _sum_over_families(count - 1), count - 1
-    family = FAMILIES[place]
-    fill, own_type = family.kernel, CHILD_TYPES.index(family.child)
-    # As NumPy's integers, since each literal would compile its own copy of `_add_variants`.
-    begin, end = np.int64(VARIANTS[family.name].start), np.int64(VARIANTS[family.name].stop)
-    fallback = np.int64(VARIANTS[family.reduces_to].start if family.reduces_to else -1)
+_STEP = """
+    log_weight = mixture.log_family_weights[{place}]
+    if child_type == {child_type} and log_weight > -np.inf:
+        begin, end, fallback = np.int64({begin}), np.int64({end}), np.int64({fallback})
+        factors = mixture.log_factors
+        {name}(mixture.own[{place}], mixture.shared, child, parents, total - log_weight, factors[begin:end])
+        total, unused = _add_variants(mixture.log_weights, factors, begin, end, fallback, total, unused)
+"""
 
-    @inline
-    def add_family(mixture: Mixture, child: int, parents: np.ndarray, child_type: int) -> tuple[float, float]:
-        """Returns log sum(weight * bayes_factor) so far, and the weight of the variants that did not apply."""
-        total, unused = earlier(mixture, child, parents, child_type)
-        log_weight = mixture.log_family_weights[place]
-        if child_type == own_type and log_weight > -np.inf:
-            fill(mixture.own[place], mixture.shared, child, parents, total - log_weight, mixture.log_factors[begin:end])
-            total, unused = _add_variants(mixture.log_weights, mixture.log_factors, begin, end, fallback, total, unused)
-        return total, unused
 
-    return add_family
+def _sum_over_families() -> Callable[..., tuple[float, float]]:
+    """A kernel for log sum(weight * bayes_factor), and the weight of the variants that did not apply.
+
+    Numba cannot loop over functions, so `_STEP` is written out for each. Nested kernels took twice as long to compile.
+    """
+    source = "def sum_over_families(mixture, child, parents, child_type):\n    total, unused = -np.inf, 0.0"
+    names: dict[str, Any] = {"__name__": __name__, "np": np, "_add_variants": _add_variants}
+    for place, family in enumerate(FAMILIES):
+        names[name := f"family_{place}"] = family.kernel
+        source += _STEP.format(
+            name=name,
+            place=place,
+            child_type=CHILD_TYPES.index(family.child),
+            begin=VARIANTS[family.name].start,
+            end=VARIANTS[family.name].stop,
+            fallback=VARIANTS[family.reduces_to].start if family.reduces_to else -1,
+        )
+    exec(source + "    return total, unused", names)
+    return inline(names["sum_over_families"])
 
 
 @kernel
@@ -84,7 +91,7 @@ def _add_variants(
     return total, unused
 
 
-_sum_over_all = _sum_over_families(len(FAMILIES))
+_sum_over_all = _sum_over_families()
 
 
 @kernel

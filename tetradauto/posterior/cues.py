@@ -31,6 +31,7 @@ class ColumnCues(NamedTuple):
     balanced: float
     """Its counts are more equal than chance would make them, as in a design."""
     unique_share: float
+    """Of the rows outside its commonest value, which may be a pile."""
     range: float
     """Against a normal column's. A cause has been set or chosen within limits, and an effect trails off."""
     non_normality: float
@@ -90,7 +91,7 @@ def _column_cues(column: np.ndarray, kind: ColumnType) -> ColumnCues:
     shape = (0.0, 0.0, 0.0, 0.0)
     if is_number and len(few_counts) > 1:
         shape = (
-            len(few_counts) / len(few),
+            len(few_counts) / (len(few) - few_counts.max() + 1),
             np.log(np.ptp(few) / few.std() / (2 * ndtri(1 - 0.5 / len(few)))),
             np.sqrt(max(0, 1 - np.corrcoef(few, normal_scores(few))[0, 1] ** 2)),
             np.log(max(1, steps.mean())),

@@ -46,7 +46,7 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     trust = 1.0  # A covariance matrix has no rows in which a misfit or a cue could show.
     if not problem.sample.moments_only:
         trust = trust_in(misfit_of(evidence, best, constraints.forbidden, rng), evidence.rows * landscape.size)
-    disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15), with_directions=trust == 1)
+    disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15), with_directions=trust >= 0.5)
     rounds = round((_ROUNDS if trust else ROUNDS_FOR_CUES) * effort)
     draws, known = sample_by_evidence(landscape, best, rounds, rng, part_way(deadline, 0.3 + 0.55 * trust))
     if trust < 1:

@@ -21,6 +21,7 @@ from tetradauto import (
     write_tetrad,
 )
 from tetradauto.api.exchange import parse_graph
+from tetradauto.graph.equivalence import cpdag
 from tetradauto.knowledge.constraints import bind
 from tetradauto.learners.registry import ALGORITHMS
 from tetradauto.learners.tetrad.names import theirs
@@ -75,7 +76,6 @@ def test_fit_gives_tetrads_graph_or_says_why_not(tmp_path, name, kind, setting):
         ("fas", {"test": "kci-test", "kernelType": 3}, 80),
         ("fas", {"usePseudoinverse": True}, 300),
         ("boss", {"score": "ebic-score", "ebicGamma": 0.3}, 300),
-        ("grasp", {"outputCpdag": False}, 300),
         ("dagma", {"cpdag": False}, 300),
     ],
 )
@@ -87,6 +87,15 @@ def test_rarer_settings_give_exactly_tetrads_graph(tmp_path, name, setting, rows
         frame = (frame - frame.mean()) / frame.std()
     plain = in_tetrad(tmp_path, frame, name, result.winner.configuration.settings)
     assert edges(result) == edges(plain.over(frame)) != set()
+
+
+def test_grasp_gives_a_dag_of_tetrads_class(tmp_path):
+    """Equivalent DAGs tie in its score, so which one it ends on is not defined."""
+    frame = linear("AB AC BD CD DE", rows=300, strength=0.6)
+    result = fit(frame, "grasp", set={"outputCpdag": False})
+    plain = in_tetrad(tmp_path, frame, "grasp", result.winner.configuration.settings).over(frame)
+    assert {edge.symbol for edge in (*result.graph.edges, *plain.edges)} == {"-->"}
+    assert (cpdag(result.graph.adjacency()) == cpdag(plain.adjacency())).all()
 
 
 @pytest.mark.parametrize("setting", [{}, {"include_structure_model": False, "useGap": True, "useWishart": True}])

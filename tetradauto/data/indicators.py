@@ -118,7 +118,8 @@ def _beyond_doubt(members: list[int], counts: np.ndarray, rows: int) -> list[int
 
 
 def _stem_and_levels(names: Sequence[str]) -> tuple[str, list[str]]:
-    common = list(itertools.takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False)))
+    shared = itertools.takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    common = "".join(letters[0] for letters in shared)
     ends = [end for end in _STEM_END.finditer(names[0]) if end.start() and end.end() <= len(common)]
     start, end = ends[-1].span() if ends else (len(common), len(common)) if len(common) > 3 else (0, 0)
     levels = [name[end:].removesuffix("]") for name in names]

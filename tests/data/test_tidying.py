@@ -193,3 +193,9 @@ def test_the_check_lets_exogenous_columns_be_correlated_and_takes_a_formula_as_g
     assert result.unmodelled == ("height", "weight", "bmi")
     assert not result.check.violations and not check(result, frame).violations
     assert check(result.graph, frame).violations
+
+
+def test_a_count_of_ticked_boxes_is_set_aside():
+    boxes = pd.DataFrame(np.random.default_rng(0).random((500, 3)) < [0.2, 0.4, 0.5], columns=["a", "b", "c"])
+    frame = boxes.replace({True: "yes", False: "no"}).assign(risks=boxes.sum(axis=1))
+    assert [column.set_aside[:12] for column in prepared(frame)[0].columns] == ["", "", "", "is a + b + c"]

@@ -9,6 +9,7 @@ import pytest
 
 from support import collider, cut, factors, linear, series, table_of
 from tetradauto import Knowledge, fit, load_run, write_tetrad
+from tetradauto.data.sample import Sample
 from tetradauto.effects.strength import Family, links
 from tetradauto.report import terminal
 
@@ -138,3 +139,10 @@ def test_a_long_list_shows_the_strongest(monkeypatch):
     monkeypatch.setattr(terminal, "_MOST_EDGES", 1)
     printed = str(fit(collider(), "boss"))
     assert "C  -->  D" in printed and "A  -->  C" not in printed and "and 2 weaker" in printed
+
+
+def test_a_pile_at_zero_has_its_say_in_the_sign():
+    rng = np.random.default_rng(0)
+    pay = np.where(rng.random(1000) < 0.3, 0, rng.lognormal(size=1000))
+    sample = Sample(np.array([pay, pay == 0]), ("continuous", "categorical"))
+    assert links(sample, [Family(1, (0,))])[0, 1].sign == -1

@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 
 from support import problem_of
 from tetradauto.evidence.blocks import normal_scores, piles_of
-from tetradauto.evidence.families import flexible, pooled, two_part
+from tetradauto.evidence.families import flexible, pooled, skewed_root, two_part
 from tetradauto.evidence.families.registry import only
 from tetradauto.evidence.model import Evidence
 from tetradauto.evidence.prior import GAUSSIAN_NOISE, Prior
@@ -69,3 +69,11 @@ def test_a_censored_number_has_the_likelihood_of_both_parts():
 def test_a_bound_is_a_pile_and_rounding_is_not():
     z = np.random.default_rng(0).standard_normal(ROWS)
     assert piles_of(z.clip(-1, 0.5), ROWS).tolist() == [0.5, -1] and not len(piles_of((2 * z).round(), ROWS))
+
+
+def test_a_lognormal_root_has_its_own_likelihood():
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(size=ROWS)
+    exact = (stats.lognorm.logpdf(x, 1) - stats.norm.logpdf(x, x.mean(), x.std())).sum()
+    evidence = Evidence(problem_of(pd.DataFrame({"x": x, "y": rng.normal(size=ROWS)})).sample, Prior())
+    assert evidence.log_factors(skewed_root.FAMILY, 0, [])[0] == pytest.approx(exact, abs=20)

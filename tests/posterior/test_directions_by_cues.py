@@ -23,7 +23,7 @@ from tetradauto.search.survey import evidence_of, landscape_of
 def trust(frame, dag):
     problem = problem_of(frame)
     evidence = evidence_of(problem, math.inf)
-    return trust_in(misfit_of(evidence, dag, problem.constraints.forbidden, np.random.default_rng(0)), frame.size)
+    return trust_in(misfit_of(evidence, dag, problem.constraints.forbidden, np.random.default_rng(0)), *frame.shape)
 
 
 def trial(rows=900):

@@ -1,5 +1,7 @@
 """Where the data disagree with the knowledge."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tetradauto.graph.equivalence import cpdag
@@ -7,16 +9,22 @@ from tetradauto.knowledge.constraints import Constraints
 from tetradauto.search.landscape import Landscape
 from tetradauto.search.order_search import OrderSearch
 
+_TRUSTED = 0.9
+"""The trust from which the data's directions are set against the user's."""
 _DISAGREEMENT = 2.0
 """The log Bayes factor, about 7 to 1, by which a graph without the knowledge must be better."""
 
 
 def disputed_arrows(
-    landscape: Landscape, best: np.ndarray, rng: np.random.Generator, deadline: float, *, with_directions: bool
+    landscape: Landscape,
+    best: np.ndarray,
+    trust_in: Callable[[np.ndarray], float],
+    rng: np.random.Generator,
+    deadline: float,
 ) -> np.ndarray:
     """[a, b]: forbidden arrows that the data favour, and required ones that they do not.
 
-    Without `with_directions`, for a model that is doubted, only whether a pair is joined can be disputed.
+    Unless the data's own graph earns trust, only whether a pair is joined can be disputed.
     """
     evidence, constraints = landscape.evidence, landscape.constraints
     if not constraints.restricts:
@@ -26,5 +34,5 @@ def disputed_arrows(
     free = search.dag()
     if evidence.of(free) - evidence.of(best) < _DISAGREEMENT:
         return np.zeros_like(best)
-    allowed = (cpdag(free) if with_directions else free | free.T) & ~constraints.forbidden
+    allowed = (cpdag(free) if trust_in(free) >= _TRUSTED else free | free.T) & ~constraints.forbidden
     return (free & ~allowed & ~allowed.T) | (constraints.required & ~(free | free.T))

@@ -88,14 +88,10 @@ def misfit_of(evidence: Evidence, dag: np.ndarray, forbidden: np.ndarray, rng: n
 
 def _rows_of(evidence: Evidence) -> np.ndarray:
     """Places among the design's rows. Each case is there once, where the sample stacks several imputations."""
-    kept = _kept(evidence)
+    kept = evidence.kept_rows
     imputations = evidence.sample.imputations
     once = np.arange(len(kept)) if imputations is None else np.flatnonzero(imputations[kept] == 0)
     return once[:: 1 + (len(once) - 1) // _MOST_ROWS]
-
-
-def _kept(evidence: Evidence) -> np.ndarray:
-    return np.linspace(0, evidence.sample.rows - 1, evidence.design.columns.shape[1]).astype(int)
 
 
 def _unrounded(
@@ -117,7 +113,7 @@ def _off_shape(left: np.ndarray, cases: float) -> float:
 
 
 def _basis(evidence: Evidence, parents: list[int], rows: np.ndarray) -> np.ndarray:
-    sample, own = evidence.sample, _kept(evidence)[rows]
+    sample, own = evidence.sample, evidence.kept_rows[rows]
     bases = [basis_of(sample.values[j, own], 3, unordered=sample.types[j] == "categorical") for j in parents]
     return orthonormal(np.hstack(bases) * np.sqrt(len(rows)))
 

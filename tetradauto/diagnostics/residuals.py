@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from tetradauto.evidence.families import conditional_gaussian
+from tetradauto.evidence.families import conditional_gaussian, skewed_root
 from tetradauto.evidence.families.family import Family
 from tetradauto.evidence.families.registry import families_for, only
 from tetradauto.evidence.model import Evidence
 from tetradauto.evidence.noise import last_residuals
 from tetradauto.evidence.prior import Prior
+from tetradauto.evidence.transforms import normalised
 
 
 def likeliest_family(evidence: Evidence, child: int, parents: list[int]) -> Family:
@@ -25,6 +26,9 @@ def residuals_of(evidence: Evidence, child: int, parents: list[int]) -> np.ndarr
     family, prior = likeliest_family(evidence, child, parents), evidence.prior
     if family is conditional_gaussian.FAMILY:
         return _within_cells(evidence, child, parents)
+    if family is skewed_root.FAMILY:
+        values = normalised(evidence.sample.select([child]))[0].values[0, evidence.kept_rows]
+        return (values - values.mean()) / values.std()
     # Every other family works out its residuals, as long as it has shapes of noise to weigh.
     evidence.reweigh(only(family, replace(prior, noise_shapes=Prior().noise_shapes)))
     evidence.local(child, parents)

@@ -252,7 +252,8 @@ class _Regression:
             return int(np.sign(slopes[plain.rows[0]]))
         parent = design.parents[place]
         grid = np.unique(parent.plain[0], return_index=True)[1]
-        grid = grid[(_GRID * len(grid)).astype(int)] if len(grid) > len(_GRID) else grid
+        # By rows and not by distinct values, so that a pile at one end has its say.
+        grid = parent.plain[0].argsort()[(_GRID * design.count).astype(int)] if len(grid) > len(_GRID) else grid
         slope, bends = np.full(design.count, slopes[plain.rows[0]]), np.zeros(len(grid))
         for term in further:
             if len(term.members) == 1:

@@ -132,6 +132,11 @@ class Evidence:
         return self.mixture.shared.design
 
     @property
+    def kept_rows(self) -> np.ndarray:
+        """The sample's rows that the design holds."""
+        return np.linspace(0, self.sample.rows - 1, self.design.columns.shape[1]).astype(int)
+
+    @property
     def reads_every_row(self) -> bool:
         """Whether a score's cost grows with the rows, as it does where some child is a category or has piles."""
         return len(self.design.class_share) > 0

@@ -12,7 +12,7 @@ Transform = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 _WORTH_TRYING = 0.02
 """The gain in log density, for each row. It is about what a logarithm gains on a column with a skew of 0.5."""
-_FITTING_COST = 5.0
+FITTING_COST = 5.0
 """The gain, over all rows, that choosing among some 30 transforms can bring by chance."""
 _LEAST_SKEW, _LEAST_KURTOSIS = 0.35, 4.0
 """A column below both is too near a normal one, with 0 and 3, for any transform to be worth trying."""
@@ -54,7 +54,7 @@ def normalised(sample: Sample) -> tuple[Sample, np.ndarray]:
         if abs((z**3).mean()) < _LEAST_SKEW and (z**4).mean() < _LEAST_KURTOSIS:
             continue
         best = max(_candidates(seen), key=lambda transform: _log_jacobian(transform, few), default=None)
-        if best and (gain := _log_jacobian(best, seen)) > _WORTH_TRYING + _FITTING_COST / len(seen):
+        if best and (gain := _log_jacobian(best, seen)) > _WORTH_TRYING + FITTING_COST / len(seen):
             values = values.copy() if values is sample.values else values
             values[j], jacobians[j] = best(values[j])[0], gain
     return sample.with_values(values), jacobians

@@ -16,7 +16,7 @@ from tetradauto.posterior.cues import cues_of
 from tetradauto.posterior.model import Parents, Posterior, Refined
 from tetradauto.posterior.sampling import LEAST_DRAWS, Draws, sample
 from tetradauto.posterior.ties import known_arrows, told_apart, with_lines_tempered, with_ties_halved
-from tetradauto.posterior.weights import earliness, trust_in
+from tetradauto.posterior.weights import earliness, noise_floor, trust_in
 from tetradauto.search.extension import best_extension
 from tetradauto.search.landscape import Landscape
 from tetradauto.search.order_search import OrderSearch
@@ -29,11 +29,6 @@ ROUNDS_FOR_CUES = 25
 """Of the chains, where their directions are only one cue among many."""
 _CUED_DRAWS = 240
 """Where they are the whole posterior. They are independent, so a presence has a standard error of at most 0.03."""
-_NOISE_FLOOR = 0.5
-"""The share of a number's variance that counts as noise where the model is doubted, however little is left.
-
-Once parents explain most of a number, what is left is largely the model's own error, and further parents feed on that.
-"""
 _STORED_DRAWS = 100
 """Enough for an effect's interval, which needs a regression for each different one."""
 
@@ -43,26 +38,32 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     landscape, rng = landscape_of(problem, deadline), np.random.default_rng(seed)
     evidence, constraints = landscape.evidence, problem.constraints
     best = _polish(landscape, graphs, rng, effort, deadline)
-    trust = 1.0  # A covariance matrix has no rows in which a misfit or a cue could show.
-    if not problem.sample.moments_only:
-        trust = trust_in(misfit_of(evidence, best, constraints.forbidden, rng), evidence.rows * landscape.size)
-    disputed = disputed_arrows(landscape, best, rng, part_way(deadline, 0.15), with_directions=trust >= 0.5)
+
+    def examine(dag: np.ndarray) -> tuple[float, float]:
+        if problem.sample.moments_only:  # A covariance matrix has no rows in which a misfit or a cue could show.
+            return 1.0, 0.0
+        misfit = misfit_of(evidence, dag, constraints.forbidden, rng)
+        return trust_in(misfit, evidence.rows, landscape.size), noise_floor(misfit)
+
+    trust, floor = examine(best)
+    disputed = disputed_arrows(landscape, best, lambda dag: examine(dag)[0], rng, part_way(deadline, 0.15))
     rounds = round((_ROUNDS if trust else ROUNDS_FOR_CUES) * effort)
     draws, known = sample_by_evidence(landscape, best, rounds, rng, part_way(deadline, 0.3 + 0.55 * trust))
     if trust < 1:
-        cues = cues_of(problem.given, problem.sample, draws.arrows, part_way(deadline, 0.3))
-        with evidence.with_noise_floor(_NOISE_FLOOR):
-            doubted = Landscape(evidence, constraints)
+        early = earliness(cues_of(problem.given, problem.sample, draws.arrows, part_way(deadline, 0.3)))
+        count = max(LEAST_DRAWS, round(_CUED_DRAWS * (1 - trust) * effort))
+        with evidence.with_noise_floor(floor):
+            doubted = Landscape(evidence, constraints)  # The scores in the other's cache have no floor.
             doubted.use_joint_sets(landscape.rules.joint)
-            count, by = max(LEAST_DRAWS, round(_CUED_DRAWS * (1 - trust) * effort)), part_way(deadline, 0.9)
-            cued = sample_by_cues(doubted, earliness(cues), draws.arrows, count, rng, by)
-            draws = _mixed(draws, cued, trust, rng)
-            if trust < 0.5:
-                pdag = majority(draws.arrows, constraints, evidence.local, deadline)
-                pdag = with_checked_edges(pdag, evidence.sample.one_imputation(), constraints, evidence.local, deadline)
+            cued = sample_by_cues(doubted, early, draws.arrows, count, rng, part_way(deadline, 0.85))
+        draws = _mixed(draws, cued, trust, rng)
     if trust >= 0.5:
         pdag = consensus(draws.arrows, draws.dags, rows_as_sets(best.T), constraints, known, evidence.local, deadline)
         draws = replace(draws, arrows=with_lines_tempered(draws.arrows, pdag))
+    else:
+        with evidence.with_noise_floor(floor):
+            dag = majority(draws.arrows, constraints, evidence.local, deadline)
+            pdag = with_checked_edges(dag, evidence.sample.one_imputation(), constraints, evidence.local, deadline)
     posterior = None
     if draws.count >= LEAST_DRAWS:
         stored = _some(draws.dags, _STORED_DRAWS, rng)

@@ -103,7 +103,9 @@ class Preparation:
             earlier = self._earlier(cells, sets)
             columns, open_sums = sums_by_order(columns, cells.values, earlier)
             unsettled += [listing(sorted(names[j] for j in members)) for members in open_sums]
-        numbers = [j for j, c in enumerate(columns) if not c.set_aside and c.type != "categorical"]
+        numbers = [
+            j for j, c in enumerate(columns) if not c.set_aside and (c.type != "categorical" or len(c.labels) == 2)
+        ]
         for formula in formulas_among(columns, cells.values, numbers) if tidies else ():
             if any(columns[j].set_aside for j in formula.members):
                 continue
@@ -112,12 +114,11 @@ class Preparation:
             if formula.product:
                 self._products.append((formula, last[0] if len(last) == 1 else None))
                 continue
-            if len(last) != 1:
-                unsettled.append(listing(sorted(names[j] for j in formula.members)))
-                last = [j for j in last if columns[j].type == "continuous"]
-            if last:
+            # A category that others determine, such as "either disease", is a real variable.
+            if choices := [j for j in last if columns[j].type != "categorical"]:
+                unsettled += [listing(sorted(names[j] for j in formula.members))] * (len(last) > 1)
                 weights = dict(zip(formula.members, formula.weights, strict=True))
-                total = max(last, key=lambda j: abs(weights[j]) * np.nanstd(cells.values[j]))
+                total = max(choices, key=lambda j: abs(weights[j]) * np.nanstd(cells.values[j]))
                 reason = f"is {formula.solved_for(total, names)}, to within rounding"
                 columns[total] = replace(columns[total], set_aside=reason)
         notes = [
@@ -134,7 +135,7 @@ class Preparation:
         for formula, derived in self._products:
             if not {names[j] for j in formula.members} <= {table.names[j] for j in table.used}:
                 continue
-            shown = formula.members[0] if derived is None else derived
+            shown = max(formula.members, key=lambda j: len(names[j])) if derived is None else derived
             text = f"{names[shown]} is {formula.solved_for(shown, names)}"
             if derived is None:
                 unsettled.append(text)
@@ -157,7 +158,7 @@ class Preparation:
         if unsettled:
             notes.append(
                 f"To within rounding, {listing(unsettled, _MOST_NAMED)}. The data cannot say which column was "
-                "computed, so the edges among them may mislead. To settle that, put it in a later tier than its parts."
+                "computed, so the edges among them may mislead. Put the one that was in a later tier than the others."
             )
         return knowledge, [names[j] for j in done], notes
 

@@ -9,6 +9,7 @@ from tetradauto.evidence.prior import GAUSSIAN_NOISE, Prior
 _MODULES = [
     "linear",
     "curved",
+    "skewed_root",
     "flexible",
     "conditional_gaussian",
     "pooled",

@@ -33,8 +33,8 @@ from tetradauto.search.survey import landscape_of, survey
 
 SECONDS = 4
 """For each stage of one table's search."""
-RIDGE_OF_TRUST, RIDGE_OF_CUES = 3.0, 8.0
-"""On inputs of unit size. Cross-validation over the tables is flat from a third to three times these."""
+RIDGE_OF_TRUST, RIDGE_OF_CUES = 3.0, 5.0
+"""On inputs of unit size. The second was chosen by cross-validation over the tables, which is flat around it."""
 
 
 Reading = SimpleNamespace
@@ -71,9 +71,9 @@ def known_edges(path: Path, reading: Reading) -> list[np.ndarray]:
 
 
 def fit_cues(tables: list[list[np.ndarray]]) -> dict[str, float]:
-    """A table counts as the root of its edges, since they share its quirks."""
+    """An edge counts for a little less in a table with many, since they share its quirks."""
     rows = np.array([edge for edges in tables for edge in edges])
-    shares = np.concatenate([np.full(len(edges), len(edges) ** -0.5) for edges in tables if edges])
+    shares = np.concatenate([np.full(len(edges), len(edges) ** -0.25) for edges in tables if edges])
     sizes = np.sqrt(np.square(rows).mean(axis=0)) + 1e-9
     model = LogisticRegression(alpha=RIDGE_OF_CUES, fit_intercept=False, max_iter=1000)
     model.fit(np.vstack([rows, -rows]) / sizes, np.repeat([1, 0], len(rows)), np.tile(shares / 2, 2))

@@ -14,6 +14,7 @@ from tetradauto.posterior.chain import redraw_parents, seed_draws
 from tetradauto.posterior.sampling import LEAST_DRAWS, Draws
 from tetradauto.search.landscape import Landscape
 from tetradauto.search.moves import Ordering, settle
+from tetradauto.search.parent_sets import AS_CHILD
 
 _ORDERS = 4000
 """For the directions, whose standard error is then below 0.01. An order without its parents costs little."""
@@ -23,6 +24,15 @@ _SWEEPS = 2
 """Over each variable's possible parents, from the best set. They give a weak edge its due share."""
 _LIKELY = 0.1
 """The presence from which an edge that may run only one way puts its ends in that order."""
+
+
+def with_numbers_rescored(landscape: Landscape, rng: np.random.Generator) -> Landscape:
+    """For use under a noise floor. It shares the other scores, which are the slow ones, by giving numbers new keys."""
+    fresh, numbers = Landscape(landscape.evidence, landscape.constraints), landscape.evidence.children("number")
+    fresh.cache.tokens[AS_CHILD, numbers] = rng.integers(1, 2**64, numbers.sum(), np.uint64)
+    fresh.cache = fresh.cache._replace(score_keys=landscape.cache.score_keys, scores=landscape.cache.scores)
+    fresh.use_joint_sets(landscape.rules.joint)
+    return fresh
 
 
 def known_order(constraints: Constraints, presence: np.ndarray) -> np.ndarray:

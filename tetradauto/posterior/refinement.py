@@ -11,7 +11,7 @@ from tetradauto.diagnostics.misfit import misfit_of
 from tetradauto.graph.equivalence import rows_as_sets
 from tetradauto.graph.model import Graph
 from tetradauto.posterior.consensus import consensus, majority, with_checked_edges
-from tetradauto.posterior.cued_orders import sample_by_cues
+from tetradauto.posterior.cued_orders import sample_by_cues, with_numbers_rescored
 from tetradauto.posterior.cues import cues_of
 from tetradauto.posterior.model import Parents, Posterior, Refined
 from tetradauto.posterior.sampling import LEAST_DRAWS, Draws, sample
@@ -29,6 +29,8 @@ ROUNDS_FOR_CUES = 25
 """Of the chains, where their directions are only one cue among many."""
 _CUED_DRAWS = 240
 """Where they are the whole posterior. They are independent, so a presence has a standard error of at most 0.03."""
+_CUED_ARROW = 0.625
+"""The direction from which the cues draw an arrow: 5 to 3. Below that, a wrong one is too common."""
 _STORED_DRAWS = 100
 """Enough for an effect's interval, which needs a regression for each different one."""
 
@@ -48,13 +50,12 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     trust, floor = examine(best)
     disputed = disputed_arrows(landscape, best, lambda dag: examine(dag)[0], rng, part_way(deadline, 0.15))
     rounds = round((_ROUNDS if trust else ROUNDS_FOR_CUES) * effort)
-    draws, known = sample_by_evidence(landscape, best, rounds, rng, part_way(deadline, 0.3 + 0.55 * trust))
+    draws, known = sample_by_evidence(landscape, best, rounds, rng, part_way(deadline, 0.2 + 0.65 * trust))
     if trust < 1:
         early = earliness(cues_of(problem.given, problem.sample, draws.arrows, part_way(deadline, 0.3)))
         count = max(LEAST_DRAWS, round(_CUED_DRAWS * (1 - trust) * effort))
         with evidence.with_noise_floor(floor):
-            doubted = Landscape(evidence, constraints)  # The scores in the other's cache have no floor.
-            doubted.use_joint_sets(landscape.rules.joint)
+            doubted = with_numbers_rescored(landscape, rng)
             cued = sample_by_cues(doubted, early, draws.arrows, count, rng, part_way(deadline, 0.85))
         draws = _mixed(draws, cued, trust, rng)
     if trust >= 0.5:
@@ -63,7 +64,8 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     else:
         with evidence.with_noise_floor(floor):
             dag = majority(draws.arrows, constraints, evidence.local, deadline)
-            pdag = with_checked_edges(dag, evidence.sample.one_imputation(), constraints, evidence.local, deadline)
+            dag = with_checked_edges(dag, evidence.sample.one_imputation(), constraints, evidence.local, deadline)
+        pdag = dag | (dag & (draws.arrows < _CUED_ARROW * (draws.arrows + draws.arrows.T))).T
     posterior = None
     if draws.count >= LEAST_DRAWS:
         stored = _some(draws.dags, _STORED_DRAWS, rng)

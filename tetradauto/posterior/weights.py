@@ -19,7 +19,7 @@ _SHORT_TABLE, _MOST_IF_SHORT = (100, 400), 0.6
 """Rows between which the most trust rises from that share to 1. Each test on so few is weak, however many there are."""
 _HIGHEST_FLOOR = 0.6
 """For a refuted model. Parents that explain less than 40% of a number are then still judged as usual."""
-_SOME_DEPENDENT, _REFUTED = 0.15, 0.4
+_SOME_DEPENDENT, _REFUTED = 0.06, 0.3
 """Shares of the numbers whose noise depends on their parents. Every asymmetry assumes that it does not.
 
 Of simulated tables, 97% stay below the first. At the second no trust is left, whatever else fits.

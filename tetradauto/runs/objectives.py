@@ -52,7 +52,7 @@ class Objective:
 class EvidenceObjective(Objective):
     """The survey fixes the score, and after the trials it gives a posterior."""
 
-    trials_share = 0.75
+    trials_share = 0.45
 
     @property
     def needs_survey(self) -> bool:

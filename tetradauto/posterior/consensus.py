@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tetradauto.data.sample import Sample
 from tetradauto.deadlines import is_past
 from tetradauto.diagnostics.model_check import check_model
+from tetradauto.evidence.model import Evidence
 from tetradauto.graph.directions import LEAST_FOR_ARROW
 from tetradauto.graph.equivalence import from_parents, rows_as_sets
 from tetradauto.graph.model import Graph
@@ -27,6 +27,8 @@ probability of about 0.7. They were chosen among a dozen settings, on the suites
 """
 _SPLIT_VOTE = 0.3
 """The probability that the likeliest of up to three near copies of a cause is sure to have."""
+_OFTEN_DRAWN = 0.2
+"""A pair that is joined in fewer draws fails the check only because of directions that are themselves in doubt."""
 _MOST_CHECKS = 3
 """Each offers the five worst pairs. A graph that still fails is short of more than a few edges."""
 _NEEDED = 10.0
@@ -116,9 +118,10 @@ def majority(arrows: np.ndarray, constraints: Constraints, local_score: LocalSco
 
 
 def with_checked_edges(
-    dag: np.ndarray, sample: Sample, constraints: Constraints, local_score: LocalScore, deadline: float
+    dag: np.ndarray, arrows: np.ndarray, evidence: Evidence, constraints: Constraints, deadline: float
 ) -> np.ndarray:
-    """Each pair that fails the model check is offered to the score, given the graph as it will be drawn."""
+    """Each pair that fails the model check and is often drawn is offered to the score, given the final graph."""
+    sample, local_score = evidence.sample.one_imputation(), evidence.local
     parents, names = rows_as_sets(dag.T), list(map(str, range(len(dag))))
     offered: set[Arrow] = set()
     for _ in range(_MOST_CHECKS):
@@ -126,7 +129,7 @@ def with_checked_edges(
         if not (failed := {(int(each.first), int(each.second)) for each in check.violations} - offered):
             break
         offered |= failed
-        for a, b in sorted(failed):
+        for a, b in (pair for pair in sorted(failed) if arrows[pair] + arrows[pair[::-1]] >= _OFTEN_DRAWN):
             options = [parents, *_variants(parents, a, b, constraints)]
             parents = max(options, key=lambda each: local_score(a, each[a]) + local_score(b, each[b]))
         dag = from_parents(parents, len(dag))

@@ -64,7 +64,7 @@ def refine(problem: Problem, graphs: Sequence[Graph], seed: int, effort: float, 
     else:
         with evidence.with_noise_floor(floor):
             dag = majority(draws.arrows, constraints, evidence.local, deadline)
-            dag = with_checked_edges(dag, evidence.sample.one_imputation(), constraints, evidence.local, deadline)
+            dag = with_checked_edges(dag, draws.arrows, evidence, constraints, deadline)
         pdag = dag | (dag & (draws.arrows < _CUED_ARROW * (draws.arrows + draws.arrows.T))).T
     posterior = None
     if draws.count >= LEAST_DRAWS:
@@ -109,4 +109,4 @@ def _polish(
             search = OrderSearch(landscape, start, rng, part_way(deadline, 0.12))
             search.improve(round(2 * landscape.size * effort))
             found.append(search.dag())
-    return max(found, key=landscape.evidence.of)
+    return max(found, key=lambda dag: round(landscape.evidence.of(dag), 6))

@@ -46,5 +46,6 @@ def _best_in_part(start: Part, lines: list[set[int]], local: Callable[[int, froz
                 if (key := tuple(turned.values())) not in seen:
                     seen.add(key)
                     change = sum(local(node, parents[node]) - local(node, turned[node]) for node in (a, b))
-                    heapq.heappush(queue, (loss + change, len(seen), turned))
+                    # Rounded, so that a column's units cannot break a tie.
+                    heapq.heappush(queue, (round(loss + change, 6), len(seen), turned))
     return best

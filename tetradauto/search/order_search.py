@@ -14,6 +14,8 @@ from tetradauto.search.parent_sets import SPARE_ROWS
 
 _PROGRESS = 0.01
 """A kick that gains fewer nats has found a graph just as likely, and so does not renew the patience."""
+_ROUNDING = 1e-6
+"""Equivalent DAGs can differ by so much, according to the columns' units."""
 
 
 class OrderSearch:
@@ -74,7 +76,7 @@ class OrderSearch:
         parents = sets.members[node, : sets.sizes[node]]
         self.move(np.append(parents[self.rng.random(len(parents)) < self.rng.random()], node), JUMP)
         self.climb()
-        if self.score < before:
+        if self.score < before - _ROUNDING:
             self.state = kept
 
     def improve(self, patience: int) -> None:

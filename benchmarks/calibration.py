@@ -1,7 +1,6 @@
 """Whether edge probabilities mean what they say, on fresh draws, beside BOSS on 20 bootstrap samples."""
 
 import itertools
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -63,4 +62,4 @@ for axis in axes:
     axis.fill_between([0, 1], [-0.1, 0.9], [0.1, 1.1], color="0.92", zorder=0)
 axes[0].set(ylabel="Share that is true", ylim=(-0.03, 1.03))
 axes[0].legend()
-figure.savefig(Path(__file__).parents[1] / "docs" / "calibration.png", dpi=110)
+figure.savefig("calibration.png", dpi=110)

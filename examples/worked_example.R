@@ -8,7 +8,7 @@ patients$sex <- factor(patients$sex, labels = c("group 1", "group 2"))
 patients$glucose[seq(1, nrow(patients), 15)] <- 999
 patients$hdl[seq(1, nrow(patients), 20)] <- NA
 
-tiers <- list(c("age", "sex"), "bmi", c("blood_pressure", "hdl", "log_triglycerides", "glucose"), "progression")
+tiers <- list(c("age", "sex"), "bmi", c("blood_pressure", "log_triglycerides", "glucose"), "hdl", "progression")
 found <- discover(
   patients,
   knowledge = knowledge(tiers, exogenous = c("age", "sex")), na = list(glucose = 999),

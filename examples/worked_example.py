@@ -12,7 +12,7 @@ patients = patients.assign(id=patients.index + 1, sex=patients.sex.map({1: "grou
 patients.loc[::15, "glucose"] = 999
 patients.loc[::20, "hdl"] = None
 
-tiers = [["age", "sex"], ["bmi"], ["blood_pressure", "hdl", "log_triglycerides", "glucose"], ["progression"]]
+tiers = [["age", "sex"], ["bmi"], ["blood_pressure", "log_triglycerides", "glucose"], ["hdl"], ["progression"]]
 result = tetradauto.discover(
     patients,
     knowledge=tetradauto.Knowledge(tiers=tiers, exogenous=["age", "sex"]),
